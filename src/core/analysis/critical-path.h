@@ -1,0 +1,26 @@
+/* The critical path, as docs/terms.md defines it. */
+#pragma once
+
+#include "core/model/run.h"
+
+#include <gio/gio.h>
+
+/* Walks back from thread at time to the start of the run, prepends the segments to path (a stream
+ * of TL_STREAM_PATH) and seals it. They tile 0 to time exactly. Returns false if cancelled.
+ * O(waits on the path), in memory that grows only with the number of threads. */
+bool tl_critical_path_walk(const TlRun *run, TlThreadId thread, TlTime time, TlStream *path,
+                           GCancellable *cancellable);
+
+/* A path's segments, cut wherever the concurrency changes and at the edges of a range. */
+typedef struct {
+  TlCursor segments, steps;
+  const TlSegment *segment;
+  const TlStep *step;
+  TlRange left;
+} TlPathCursor;
+
+TlPathCursor tl_path_cursor_over(const TlRun *run, const TlStream *path, TlRange range);
+/* Sets piece to the next stretch, during which cursor->segment and cursor->step hold. */
+bool tl_path_cursor_next(TlPathCursor *cursor, TlRange *piece);
+void tl_path_cursor_clear(TlPathCursor *cursor);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlPathCursor, tl_path_cursor_clear)

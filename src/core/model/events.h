@@ -1,0 +1,140 @@
+/* The records that a run has millions of. They live in streams (stream.h), never in one array. */
+#pragma once
+
+#include "core/model/terms.h"
+
+/* One thread's waits never overlap, and start < end. With a waker, start <= signal < end, and the
+ * thread is ready from signal to end; without one, signal == end.
+ *
+ * A sleep has no object. A stretch that was not observed has no object and the state unknown: it
+ * is no wait to the user, and is kept here so that it is never taken for running.
+ */
+typedef struct {
+  TlTime start;
+  TlTime end;
+  TlTime signal;
+  TlObjectId object;
+  TlStackId stack;
+  TlThreadId waker;
+  TlStackId waker_stack;
+  uint8_t state;   /* TlState until the signal: blocked, spinning or unknown */
+  uint8_t outcome; /* TlOutcome */
+} TlWait;
+
+typedef enum {
+  TL_HOLD_CONTENDED = 1 << 0,  /* another thread was waiting at the release */
+  TL_HOLD_OPEN_START = 1 << 1, /* taken before anyone waited: it began at or before start */
+  TL_HOLD_SAMPLED = 1 << 2,    /* timed as a sample of its call site's holds */
+  TL_HOLD_SHARED = 1 << 3,     /* a reader's */
+} TlHoldFlags;
+
+/* A thread held a lock. One thread's holds are in order of end, and may nest.
+ *
+ * At level api only contended and sampled holds are known, and a thread's back-to-back contended
+ * holds from one line are one record. At level all, each hold is a record.
+ */
+typedef struct {
+  TlTime start;
+  TlTime end;
+  TlTime held;         /* end - start, less the gaps between merged holds */
+  TlTime previous_end; /* when previous released the lock, leaving a waiter behind; else start */
+  TlObjectId object;
+  TlStackId stack; /* of the release */
+  TlThreadId previous;
+  uint32_t count;
+  uint8_t flags; /* TlHoldFlags */
+} TlHold;
+
+typedef enum {
+  TL_MARK_NOTIFY,
+  TL_MARK_BROADCAST,
+  TL_MARK_POST,
+  TL_MARK_TAKE,     /* a semaphore was decremented */
+  TL_MARK_ARRIVE,   /* at a barrier */
+  TL_MARK_ACQUIRE,  /* of a mutex that is used with a condition variable */
+  TL_MARK_JOIN,     /* of a thread or process that had already ended */
+  TL_MARK_HOLDING,  /* the wait that starts now holds this lock, taken at stack */
+  TL_MARK_COUNT,    /* value more locks were taken at stack */
+  TL_MARK_CPU_TIME, /* value is the thread's processor time so far */
+} TlMarkKind;
+
+/* An operation that did not wait, but that ties threads together or measures one. */
+typedef struct {
+  TlTime time;
+  int64_t value;
+  TlObjectId object;
+  TlStackId stack;
+  uint8_t kind; /* TlMarkKind */
+} TlMark;
+
+/* A stretch of the critical path. Segments tile the path, in order.
+ *
+ *   category  object          stack                     other, other_stack
+ *   impact    takes it        where thread signalled    who was kept waiting, and where
+ *   overhead  was waited on   where thread was waiting  who signalled or created it, and where
+ *   blocking  was waited on   where thread was blocked  none
+ *   cruise    none            none                      none
+ *
+ * When a lock takes the impact of a thread that does not hold it, stack is still where the lock was
+ * released.
+ */
+typedef struct {
+  TlTime start;
+  TlTime end;
+  TlThreadId thread;
+  TlObjectId object;
+  TlStackId stack;
+  TlThreadId other;
+  TlStackId other_stack;
+  TlStackId blocked_stack; /* where thread itself was blocked, if it was */
+  uint8_t category;        /* TlCategory */
+  uint8_t state;           /* TlState */
+} TlSegment;
+
+/* A stretch with one number of threads running or ready. Steps tile the run, in order. */
+typedef struct {
+  TlTime start;
+  TlTime end;
+  uint32_t threads;
+  uint32_t cpus;
+} TlStep;
+
+/* The numbers are stored in results: only append. */
+typedef enum {
+  TL_STREAM_WAITS, /* TlWait, for each thread */
+  TL_STREAM_HOLDS, /* TlHold, for each thread */
+  TL_STREAM_MARKS, /* TlMark, for each thread */
+  TL_STREAM_PATH,  /* TlSegment */
+  TL_STREAM_STEPS, /* TlStep */
+  TL_N_STREAM_KINDS,
+} TlStreamKind;
+
+/* What a field holds, which says how it is packed and what values it may take. */
+typedef enum {
+  TL_FIELD_NUMBER,
+  TL_FIELD_TIME,
+  TL_FIELD_THREAD,
+  TL_FIELD_OBJECT,
+  TL_FIELD_STACK,
+  TL_FIELD_CATEGORY,
+  TL_FIELD_STATE,
+  TL_FIELD_OUTCOME,
+  TL_N_FIELD_TYPES,
+} TlFieldType;
+
+typedef struct {
+  uint8_t offset;
+  uint8_t size; /* 1, 4 or 8 */
+  uint8_t type; /* TlFieldType */
+} TlField;
+
+/* A record's fields, in their stored order. Fields may be appended: older chunks read as zero. */
+typedef struct {
+  size_t size;
+  size_t start_offset; /* of the time at which a record starts */
+  size_t end_offset;   /* of the time at which it ends, by which records are in order */
+  size_t n_fields;
+  const TlField *fields;
+} TlLayout;
+
+const TlLayout *tl_stream_kind_layout(TlStreamKind kind);

@@ -1,0 +1,2 @@
+core_libraries += dependency('libzstd', include_type: 'system')
+core_sources += files('units.c')

@@ -1,0 +1,74 @@
+/* Records of one kind in order of their end, packed in chunks, and cursors that move over them.
+ *
+ * One thread writes a stream and seals it. From then on any number of threads may read it.
+ */
+#pragma once
+
+#include "core/model/shelf.h"
+
+/* The most records in a chunk. */
+#define TL_CHUNK_RECORDS 2048
+
+typedef struct {
+  int64_t key;  /* on the shelf */
+  TlTime start; /* the earliest start of its records */
+  TlTime end;   /* the end of its last record */
+  uint32_t count;
+} TlChunk;
+
+typedef struct TlStream TlStream;
+
+TlStream *tl_stream_new(TlStreamKind kind, TlShelf *shelf);
+TlStream *tl_stream_ref(TlStream *stream);
+void tl_stream_unref(TlStream *stream);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlStream, tl_stream_unref)
+
+/* A stream is written either forwards or backwards, and can be read once sealed. */
+void tl_stream_append(TlStream *stream, const void *record);
+void tl_stream_prepend(TlStream *stream, const void *record);
+void tl_stream_seal(TlStream *stream);
+/* Appends a chunk that is already on the shelf. */
+void tl_stream_add_chunk(TlStream *stream, const TlChunk *chunk);
+
+/* From here on, a NULL stream is an empty one. */
+uint64_t tl_stream_length(const TlStream *stream);
+const TlChunk *tl_stream_chunks(const TlStream *stream, size_t *n_chunks);
+/* A chunk's records, or NULL if it is damaged. */
+GBytes *tl_stream_unpack(const TlStream *stream, size_t chunk);
+
+/* A place between two records. The record that a move returns lasts until the next move.
+ *
+ *   g_auto(TlCursor) cursor = tl_cursor_at(tl_run_stream(run, TL_STREAM_WAITS, thread), from);
+ *   for (const TlWait *wait; (wait = tl_cursor_next(&cursor)) && wait->start < to;)
+ */
+typedef struct {
+  const TlStream *stream;
+  GBytes *unpacked;
+  const char *first, *place, *last; /* in unpacked; last is one past the last record */
+  size_t record_size;
+  size_t chunk; /* the one unpacked, or else the one that the cursor stands before */
+} TlCursor;
+
+/* Stands before the first record that ends after time; at -1, before all. O(log n). */
+TlCursor tl_cursor_at(const TlStream *stream, TlTime time);
+/* The same for a cursor in use, and quicker when time is near. */
+void tl_cursor_seek(TlCursor *cursor, TlTime time);
+void tl_cursor_clear(TlCursor *cursor);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlCursor, tl_cursor_clear)
+
+bool tl_cursor_enter_next_chunk(TlCursor *cursor);
+bool tl_cursor_enter_previous_chunk(TlCursor *cursor);
+
+static inline const void *tl_cursor_next(TlCursor *cursor) {
+  if (G_UNLIKELY(cursor->place == cursor->last) && !tl_cursor_enter_next_chunk(cursor))
+    return NULL;
+  cursor->place += cursor->record_size;
+  return cursor->place - cursor->record_size;
+}
+
+static inline const void *tl_cursor_previous(TlCursor *cursor) {
+  if (G_UNLIKELY(cursor->place == cursor->first) && !tl_cursor_enter_previous_chunk(cursor))
+    return NULL;
+  cursor->place -= cursor->record_size;
+  return cursor->place;
+}

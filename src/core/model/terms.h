@@ -1,0 +1,103 @@
+/* The fixed vocabulary of docs/terms.md. The numbers are stored in results: only append.
+ *
+ * Each term has a keyword, the same in every locale, for SQL, JSON, CSV and options, and a
+ * translated label for people. Both accept any number and call one that they do not know unknown.
+ */
+#pragma once
+
+#include "core/model/units.h"
+
+typedef enum {
+  TL_CATEGORY_CRUISE,
+  TL_CATEGORY_IMPACT,
+  TL_CATEGORY_BLOCKING,
+  TL_CATEGORY_OVERHEAD,
+  TL_N_CATEGORIES,
+} TlCategory;
+
+typedef enum {
+  TL_STATE_RUNNING,
+  TL_STATE_READY,
+  TL_STATE_SPINNING,
+  TL_STATE_BLOCKED,
+  TL_STATE_UNKNOWN,
+  TL_N_STATES,
+} TlState;
+
+typedef enum {
+  TL_CLASS_IDLE,
+  TL_CLASS_SERIAL,
+  TL_CLASS_UNDER_SUBSCRIBED,
+  TL_CLASS_PARALLEL,
+  TL_CLASS_OVER_SUBSCRIBED,
+  TL_N_CLASSES,
+} TlConcurrencyClass;
+
+typedef enum {
+  TL_OBJECT_UNKNOWN,
+  TL_OBJECT_MUTEX,
+  TL_OBJECT_RWLOCK,
+  TL_OBJECT_SPINLOCK,
+  TL_OBJECT_CONDITION,
+  TL_OBJECT_SEMAPHORE,
+  TL_OBJECT_BARRIER,
+  TL_OBJECT_ONCE,
+  TL_OBJECT_THREAD,
+  TL_OBJECT_PROCESS,
+  TL_N_OBJECT_TYPES,
+} TlObjectType;
+
+/* How a wait ended. Only TL_OUTCOME_SIGNALLED can have a waker, and lacks one if it was not seen.
+ */
+typedef enum {
+  TL_OUTCOME_SIGNALLED,
+  TL_OUTCOME_TIMED_OUT, /* also a sleep that ran its length */
+  TL_OUTCOME_INTERRUPTED,
+  TL_OUTCOME_UNFINISHED, /* still waiting when its thread or the run ended */
+  TL_N_OUTCOMES,
+} TlOutcome;
+
+typedef enum {
+  TL_LEVEL_MODULES,
+  TL_LEVEL_API,
+  TL_LEVEL_ALL,
+  TL_N_LEVELS,
+} TlLevel;
+
+typedef enum {
+  TL_SYMBOLS_MISSING, /* the file is gone, unreadable, or not the one that ran */
+  TL_SYMBOLS_EXPORTS, /* stripped: exported names only */
+  TL_SYMBOLS_NAMES,   /* function and variable names, but no lines */
+  TL_SYMBOLS_LINES,
+  TL_N_SYMBOL_STATUSES,
+} TlSymbolStatus;
+
+typedef enum {
+  TL_SEVERITY_INFO,
+  TL_SEVERITY_WARNING,
+  TL_SEVERITY_ERROR,
+  TL_N_SEVERITIES,
+} TlSeverity;
+
+typedef enum {
+  TL_TERMS_CATEGORY,
+  TL_TERMS_STATE,
+  TL_TERMS_CLASS,
+  TL_TERMS_OBJECT_TYPE,
+  TL_TERMS_OUTCOME,
+  TL_TERMS_LEVEL,
+  TL_TERMS_SYMBOLS,
+  TL_TERMS_SEVERITY,
+} TlTerms;
+
+const char *tl_term_keyword(TlTerms terms, unsigned value);
+const char *tl_term_label(TlTerms terms, unsigned value);
+/* Finds a keyword, in any letter case. */
+bool tl_term_parse(TlTerms terms, const char *keyword, unsigned *value);
+
+TlConcurrencyClass tl_concurrency_class(uint32_t threads, uint32_t cpus);
+
+/* A lock has holders, and takes the impact of any thread that the path crosses to meanwhile. */
+bool tl_object_type_is_lock(TlObjectType type);
+/* False for a thread's or process's end: keeping its joiner waiting is not impact. */
+bool tl_object_type_takes_impact(TlObjectType type);

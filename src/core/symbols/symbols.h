@@ -1,0 +1,27 @@
+/* Turns addresses in a run's modules into frames and variable names. */
+#pragma once
+
+#include "core/model/run.h"
+
+#include <gio/gio.h>
+
+typedef struct TlSymbols TlSymbols;
+
+/* Resolves into run, which must outlive it. A module is opened when it is first needed, and its
+ * TlModule.symbols is set then. A file whose build-id is not the module's is never used. */
+TlSymbols *tl_symbols_new(TlRun *run, GCancellable *cancellable);
+void tl_symbols_free(TlSymbols *symbols);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlSymbols, tl_symbols_free)
+
+/* Appends to frames (TlFrameId) those at an address in module's file, innermost first: at least
+ * one, also for module 0. For a return address, pass the address before it. Each address adds its
+ * frames to the run only once. */
+void tl_symbols_add_frames(TlSymbols *symbols, TlModuleId module, uint64_t address, GArray *frames);
+
+/* Names a static object from its module and module_address. If no init call was seen, also makes
+ * its definition its created_stack and origin. */
+void tl_symbols_name_object(TlSymbols *symbols, TlObjectId object);
+
+/* Sets the status of modules of interest that were never needed, fills run->sources, and diagnoses
+ * the modules of interest that lack symbols. */
+void tl_symbols_finish(TlSymbols *symbols, bool embed_sources);

@@ -1,0 +1,56 @@
+"""Fixtures for the tests that drive the built programs, and TAP output for Meson."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.insert(0, str(Path(__file__).parent / "support"))
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path_factory, monkeypatch):
+    """Keeps each test away from the user's settings, caches, display and symbol servers."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("HOME", str(home))
+    for name in "CONFIG", "CACHE", "DATA", "STATE":
+        monkeypatch.setenv(f"XDG_{name}_HOME", str(home / name.lower()))
+    for name in "DISPLAY", "WAYLAND_DISPLAY", "DEBUGINFOD_URLS":
+        monkeypatch.delenv(name, raising=False)
+    return home
+
+
+class Tap:
+    """Reports each test on a line of its own. A skipped test counts as failed."""
+
+    def __init__(self):
+        self.count = 0
+
+    def report(self, report):
+        self.count += 1
+        name = report.nodeid.split("::")[-1].replace("#", "")
+        print(f"{'ok' if report.passed else 'not ok'} {self.count} {name}", flush=True)
+        if not report.passed:
+            print(report.longreprtext, report.capstdout, report.capstderr, file=sys.stderr)
+
+    def pytest_runtest_logreport(self, report):
+        if report.when == "call" or not report.passed:
+            self.report(report)
+
+    def pytest_collectreport(self, report):
+        if not report.passed:
+            self.report(report)
+
+    def pytest_unconfigure(self):
+        print(f"1..{self.count}")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--tap", action="store_true", help="report in TAP")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_configure(config):
+    if config.getoption("tap"):
+        config.pluginmanager.unregister(name="terminalreporter")
+        config.pluginmanager.register(Tap())

@@ -1,0 +1,45 @@
+# C tests use GLib's framework. Python tests drive the built programs; see conftest.py.
+test_env = environment({
+  'G_DEBUG': 'fatal-warnings',
+  'LC_ALL': 'C.UTF-8',
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'TAUTLINE_BUILD': meson.project_build_root(),
+})
+test_includes = include_directories('.')
+support = declare_dependency(
+  link_with: static_library('support', 'support/written-run.c', dependencies: core),
+  dependencies: core,
+  include_directories: test_includes,
+)
+
+# Each folder adds to these, by path from this folder and without the ending.
+c_tests = []
+python_tests = []
+subdir('analysis')
+subdir('collector')
+subdir('profile')
+subdir('project')
+subdir('record')
+subdir('store')
+subdir('symbols')
+if get_option('gui')
+  subdir('gui')
+endif
+
+foreach name : c_tests
+  program = executable(name.underscorify(), name + '.c', dependencies: support)
+  test(name, program, env: test_env, protocol: 'tap', suite: name.split('/')[0], timeout: 120)
+endforeach
+
+# Not required here, so that building needs no test tools; a missing one fails its tests.
+foreach name : python_tests
+  test(
+    name,
+    find_program('env'),
+    args: ['pytest-3', '-p', 'no:cacheprovider', '--tap', files(name + '.py')],
+    env: test_env,
+    protocol: 'tap',
+    suite: name.split('/')[0],
+    timeout: 400,
+  )
+endforeach
