@@ -1,0 +1,10 @@
+tautline = executable(
+  'tautline',
+  files(
+    'command.c',
+    'main.c',
+    'query.c',
+  ),
+  dependencies: core,
+  install: true,
+)

@@ -1,0 +1,59 @@
+/* The tautline command: finds the command that was asked for and hands over to it. */
+#include "cli/command.h"
+#include "config.h"
+
+#include <glib/gi18n.h>
+#include <locale.h>
+#include <stdio.h>
+
+static const struct {
+  const char *name;
+  int (*run)(int argc, char **argv);
+  const char *summary;
+} commands[] = {
+    /* In the order in which a user meets them. */
+    {"query", tl_query_main, N_("Ask a result anything, in SQL")},
+};
+
+static void print_help(FILE *out) {
+  fprintf(out, "%s\n  tautline %s\n\n%s\n\n%s\n", _("Usage:"), _("COMMAND [ARGUMENT...]"),
+          _("Finds what holds a threaded program up, and on which source line."), _("Commands:"));
+  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+    fprintf(out, "  %-9s %s\n", commands[i].name, _(commands[i].summary));
+  fprintf(out, "\n%s\n%s\n", _("Start with “tautline record -- PROGRAM”."),
+          _("“tautline COMMAND --help” lists a command’s options."));
+}
+
+static int run_command(int argc, char **argv) {
+  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+    if (g_str_equal(argv[0], commands[i].name)) {
+      g_autofree char *name = g_strconcat("tautline ", argv[0], NULL);
+      g_set_prgname(name);
+      return commands[i].run(argc, argv);
+    }
+  }
+  tl_command_say(_("“%s” is not a command. See “tautline --help”."), argv[0]);
+  return TL_EXIT_USAGE;
+}
+
+int main(int argc, char **argv) {
+  setlocale(LC_ALL, "");
+  bindtextdomain(GETTEXT_PACKAGE, TL_LOCALEDIR);
+  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+  textdomain(GETTEXT_PACKAGE);
+
+  if (argc < 2) {
+    print_help(stderr);
+    return TL_EXIT_USAGE;
+  }
+  if (g_str_equal(argv[1], "--version")) {
+    puts("tautline " TL_VERSION);
+    return EXIT_SUCCESS;
+  }
+  if (!g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, argv[1]))
+    return run_command(argc - 1, argv + 1);
+  if (argc > 2)
+    return run_command(2, (char *[]){argv[2], (char[]){"--help"}, NULL});
+  print_help(stdout);
+  return EXIT_SUCCESS;
+}
