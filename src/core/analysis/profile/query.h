@@ -1,0 +1,26 @@
+/* Which part of a run to add up. */
+#pragma once
+
+#include "core/analysis/profile/filter.h"
+
+typedef enum {
+  TL_SCOPE_PATH,    /* the critical path: adds up to the elapsed time */
+  TL_SCOPE_THREADS, /* all threads' time: adds up to their lifetimes */
+} TlScope;
+
+typedef struct {
+  TlScope scope;
+  TlGrouping primary;
+  TlGrouping secondary;
+  TlRange range;
+  uint32_t cpus;   /* 0: as recorded */
+  TlStream *path;  /* NULL: the run's own */
+  GArray *filters; /* TlFilter, or NULL */
+} TlProfileQuery;
+
+#define TL_PROFILE_QUERY_ALL ((TlProfileQuery){.range = TL_RANGE_ALL})
+
+/* A copy with its own filters, never NULL, and a reference to the path: safe for another thread. */
+TlProfileQuery *tl_profile_query_copy(const TlProfileQuery *query);
+void tl_profile_query_free(TlProfileQuery *copy);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlProfileQuery, tl_profile_query_free)

@@ -1,0 +1,30 @@
+/* What the source views show of a profile. Both may take a while: call them off the main thread.
+ * They use a query's range, path and filters, and return NULL if cancelled. */
+#pragma once
+
+#include "core/analysis/profile/profile.h"
+
+/* The critical path's transitions on one object, from one stack to another. */
+typedef struct {
+  TlObjectId object; /* 0 for the creation of a thread */
+  TlStackId signal_stack;
+  TlStackId wait_stack;
+  TlTime impact;
+  TlTime overhead;
+  TlPlace longest; /* its longest segment of the path, to serve as an example */
+} TlSitePair;
+
+/* TlSitePair, by falling impact and then overhead. Pairs that differ only in their object are one,
+ * with the object of the longest. */
+GArray *tl_sites_pairs(const TlRun *run, const TlProfileQuery *query, GCancellable *cancellable);
+
+/* A line counts wherever it is on a stack, so a call carries its callees' time. */
+typedef struct {
+  uint32_t line;
+  TlTime impact; /* ended by a signal here */
+  TlTime wait;   /* of all the waits begun here */
+} TlSiteLine;
+
+/* TlSiteLine in order, for the lines of file (as in TlFrame) that have any time. */
+GArray *tl_sites_lines(const TlRun *run, const TlProfileQuery *query, const char *file,
+                       GCancellable *cancellable);
