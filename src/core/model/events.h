@@ -36,7 +36,7 @@ typedef enum {
 typedef struct {
   TlTime start;
   TlTime end;
-  TlTime held;         /* end - start, less the gaps between merged holds */
+  TlTime gaps;         /* the time between merged holds, when the lock was free */
   TlTime previous_end; /* when previous released the lock, leaving a waiter behind; else start */
   TlObjectId object;
   TlStackId stack; /* of the release */
@@ -138,3 +138,11 @@ typedef struct {
 } TlLayout;
 
 const TlLayout *tl_stream_kind_layout(TlStreamKind kind);
+
+static inline TlTime tl_layout_start(const TlLayout *layout, const void *record) {
+  return *(const TlTime *)((const char *)record + layout->start_offset);
+}
+
+static inline TlTime tl_layout_end(const TlLayout *layout, const void *record) {
+  return *(const TlTime *)((const char *)record + layout->end_offset);
+}

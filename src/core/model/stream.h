@@ -4,16 +4,14 @@
  */
 #pragma once
 
+#include "core/model/chunk-codec.h"
 #include "core/model/shelf.h"
 
-/* The most records in a chunk. */
-#define TL_CHUNK_RECORDS 2048
-
 typedef struct {
-  int64_t key;  /* on the shelf */
-  TlTime start; /* the earliest start of its records */
-  TlTime end;   /* the end of its last record */
-  uint32_t count;
+  int64_t key;    /* on the shelf */
+  TlTime start;   /* the earliest start of its records */
+  TlTime end;     /* the end of its last record */
+  uint32_t count; /* at most TL_CHUNK_RECORDS */
 } TlChunk;
 
 typedef struct TlStream TlStream;

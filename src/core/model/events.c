@@ -1,0 +1,53 @@
+/* The stored order of each record's fields. Times are packed as steps from one time field to the
+ * next, so each record lists its times earliest first. */
+#include "core/model/events.h"
+
+#include <stddef.h>
+
+#define FIELD(Record, name, type)                                                                  \
+  { offsetof(Record, name), sizeof((Record){0}.name), TL_FIELD_##type }
+#define LAYOUT(Record, start, end, fields)                                                         \
+  { sizeof(Record), offsetof(Record, start), offsetof(Record, end), G_N_ELEMENTS(fields), fields }
+
+static const TlField wait_fields[] = {
+    FIELD(TlWait, start, TIME),        FIELD(TlWait, signal, TIME), FIELD(TlWait, end, TIME),
+    FIELD(TlWait, object, OBJECT),     FIELD(TlWait, stack, STACK), FIELD(TlWait, waker, THREAD),
+    FIELD(TlWait, waker_stack, STACK), FIELD(TlWait, state, STATE), FIELD(TlWait, outcome, OUTCOME),
+};
+
+static const TlField hold_fields[] = {
+    FIELD(TlHold, previous_end, TIME), FIELD(TlHold, start, TIME),    FIELD(TlHold, end, TIME),
+    FIELD(TlHold, gaps, NUMBER),       FIELD(TlHold, object, OBJECT), FIELD(TlHold, stack, STACK),
+    FIELD(TlHold, previous, THREAD),   FIELD(TlHold, count, NUMBER),  FIELD(TlHold, flags, NUMBER),
+};
+
+static const TlField mark_fields[] = {
+    FIELD(TlMark, time, TIME),   FIELD(TlMark, value, NUMBER), FIELD(TlMark, object, OBJECT),
+    FIELD(TlMark, stack, STACK), FIELD(TlMark, kind, NUMBER),
+};
+
+static const TlField segment_fields[] = {
+    FIELD(TlSegment, start, TIME),        FIELD(TlSegment, end, TIME),
+    FIELD(TlSegment, thread, THREAD),     FIELD(TlSegment, object, OBJECT),
+    FIELD(TlSegment, stack, STACK),       FIELD(TlSegment, other, THREAD),
+    FIELD(TlSegment, other_stack, STACK), FIELD(TlSegment, blocked_stack, STACK),
+    FIELD(TlSegment, category, CATEGORY), FIELD(TlSegment, state, STATE),
+};
+
+static const TlField step_fields[] = {
+    FIELD(TlStep, start, TIME),
+    FIELD(TlStep, end, TIME),
+    FIELD(TlStep, threads, NUMBER),
+    FIELD(TlStep, cpus, NUMBER),
+};
+
+const TlLayout *tl_stream_kind_layout(TlStreamKind kind) {
+  static const TlLayout layouts[TL_N_STREAM_KINDS] = {
+      [TL_STREAM_WAITS] = LAYOUT(TlWait, start, end, wait_fields),
+      [TL_STREAM_HOLDS] = LAYOUT(TlHold, start, end, hold_fields),
+      [TL_STREAM_MARKS] = LAYOUT(TlMark, time, time, mark_fields),
+      [TL_STREAM_PATH] = LAYOUT(TlSegment, start, end, segment_fields),
+      [TL_STREAM_STEPS] = LAYOUT(TlStep, start, end, step_fields),
+  };
+  return &layouts[kind];
+}

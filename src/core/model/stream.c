@@ -1,0 +1,215 @@
+#include "core/model/stream.h"
+
+#define FIRST_CAPACITY 32
+
+struct TlStream {
+  const TlLayout *layout;
+  TlShelf *shelf;
+  GArray *chunks; /* TlChunk; last first while backwards */
+  uint64_t length;
+  char *buffer; /* records yet to be packed: at its front, or at its back while backwards */
+  uint32_t buffered, capacity;
+  bool backwards;
+};
+
+TlStream *tl_stream_new(TlStreamKind kind, TlShelf *shelf) {
+  TlStream *stream = g_atomic_rc_box_new0(TlStream);
+  stream->layout = tl_stream_kind_layout(kind);
+  stream->shelf = tl_shelf_ref(shelf);
+  stream->chunks = g_array_new(false, false, sizeof(TlChunk));
+  return stream;
+}
+
+TlStream *tl_stream_ref(TlStream *stream) {
+  return g_atomic_rc_box_acquire(stream);
+}
+
+static void set_capacity(TlStream *stream, uint32_t capacity) {
+  ptrdiff_t growth = (ptrdiff_t)capacity - (ptrdiff_t)stream->capacity;
+  tl_shelf_charge(stream->shelf, growth * (ptrdiff_t)stream->layout->size);
+  stream->buffer = g_realloc_n(stream->buffer, capacity, stream->layout->size);
+  stream->capacity = capacity;
+}
+
+static void stream_clear(void *data) {
+  TlStream *stream = data;
+  set_capacity(stream, 0);
+  g_array_unref(stream->chunks);
+  tl_shelf_unref(stream->shelf);
+}
+
+void tl_stream_unref(TlStream *stream) {
+  g_atomic_rc_box_release_full(stream, stream_clear);
+}
+
+void tl_stream_add_chunk(TlStream *stream, const TlChunk *chunk) {
+  g_array_append_vals(stream->chunks, chunk, 1);
+  stream->length += chunk->count;
+}
+
+static void pack_buffer(TlStream *stream) {
+  const TlLayout *layout = stream->layout;
+  TlChunk chunk = {.start = TL_TIME_MAX, .count = stream->buffered};
+  const char *records = stream->buffer;
+  if (stream->backwards)
+    records += (stream->capacity - chunk.count) * layout->size;
+
+  for (uint32_t i = 0; i < chunk.count; i++)
+    chunk.start = MIN(chunk.start, tl_layout_start(layout, records + i * layout->size));
+  chunk.end = tl_layout_end(layout, records + (chunk.count - 1) * layout->size);
+  g_autoptr(GBytes) packed = tl_chunk_codec_pack(layout, records, chunk.count);
+  chunk.key = tl_shelf_put(stream->shelf, packed);
+  if (chunk.key)
+    tl_stream_add_chunk(stream, &chunk);
+  stream->buffered = 0;
+}
+
+static void make_room(TlStream *stream) {
+  size_t bytes = stream->capacity * stream->layout->size;
+  if (stream->capacity == 0) {
+    set_capacity(stream, FIRST_CAPACITY);
+  } else if (stream->capacity < TL_CHUNK_RECORDS && tl_shelf_charge(stream->shelf, 0)) {
+    set_capacity(stream, 2 * stream->capacity);
+    if (stream->backwards)
+      memcpy(stream->buffer + bytes, stream->buffer, bytes);
+  } else {
+    pack_buffer(stream);
+  }
+}
+
+void tl_stream_append(TlStream *stream, const void *record) {
+  if (G_UNLIKELY(stream->buffered == stream->capacity))
+    make_room(stream);
+  size_t size = stream->layout->size;
+  memcpy(stream->buffer + stream->buffered++ * size, record, size);
+}
+
+void tl_stream_prepend(TlStream *stream, const void *record) {
+  stream->backwards = true;
+  if (G_UNLIKELY(stream->buffered == stream->capacity))
+    make_room(stream);
+  size_t size = stream->layout->size;
+  memcpy(stream->buffer + (stream->capacity - ++stream->buffered) * size, record, size);
+}
+
+void tl_stream_seal(TlStream *stream) {
+  if (stream->capacity == 0)
+    return;
+  if (stream->buffered)
+    pack_buffer(stream);
+  set_capacity(stream, 0);
+
+  TlChunk *chunks = (TlChunk *)stream->chunks->data;
+  for (size_t i = 0, n = stream->chunks->len; stream->backwards && i < n / 2; i++) {
+    TlChunk swapped = chunks[i];
+    chunks[i] = chunks[n - 1 - i];
+    chunks[n - 1 - i] = swapped;
+  }
+  stream->backwards = false;
+}
+
+uint64_t tl_stream_length(const TlStream *stream) {
+  return stream ? stream->length : 0;
+}
+
+const TlChunk *tl_stream_chunks(const TlStream *stream, size_t *n_chunks) {
+  *n_chunks = stream ? stream->chunks->len : 0;
+  return stream ? (const TlChunk *)stream->chunks->data : NULL;
+}
+
+GBytes *tl_stream_unpack(const TlStream *stream, size_t chunk) {
+  const TlChunk *found = &g_array_index(stream->chunks, TlChunk, chunk);
+  return tl_shelf_unpack(stream->shelf, found->key, stream->layout, found->count);
+}
+
+void tl_cursor_clear(TlCursor *cursor) {
+  g_clear_pointer(&cursor->unpacked, g_bytes_unref);
+  cursor->first = cursor->place = cursor->last = NULL;
+}
+
+static bool enter(TlCursor *cursor) {
+  cursor->unpacked = tl_stream_unpack(cursor->stream, cursor->chunk);
+  if (!cursor->unpacked)
+    return false;
+  size_t size;
+  cursor->first = cursor->place = g_bytes_get_data(cursor->unpacked, &size);
+  cursor->last = cursor->first + size;
+  return true;
+}
+
+bool tl_cursor_enter_next_chunk(TlCursor *cursor) {
+  size_t n_chunks;
+  tl_stream_chunks(cursor->stream, &n_chunks);
+  if (cursor->unpacked)
+    cursor->chunk++;
+  tl_cursor_clear(cursor);
+  for (; cursor->chunk < n_chunks; cursor->chunk++)
+    if (enter(cursor))
+      return true;
+  return false;
+}
+
+bool tl_cursor_enter_previous_chunk(TlCursor *cursor) {
+  tl_cursor_clear(cursor);
+  while (cursor->chunk > 0) {
+    cursor->chunk--;
+    if (enter(cursor)) {
+      cursor->place = cursor->last;
+      return true;
+    }
+  }
+  return false;
+}
+
+/* The first of count items, stride bytes apart, that ends after time, given the first one's end. */
+static size_t search(const char *first_end, size_t stride, size_t count, TlTime time) {
+  size_t low = 0;
+  while (count > 0) {
+    size_t half = count / 2;
+    bool before = *(const TlTime *)(first_end + (low + half) * stride) <= time;
+    low += before ? count - half : 0;
+    count = half;
+  }
+  return low;
+}
+
+/* Moves to the place, if it is within a few records in the unpacked chunk. */
+static bool seek_nearby(TlCursor *cursor, TlTime time) {
+  const TlLayout *layout = cursor->stream->layout;
+  for (int steps = 0; steps < 8; steps++) {
+    if (cursor->place == cursor->first || cursor->place == cursor->last)
+      return false;
+    if (tl_layout_end(layout, cursor->place - layout->size) > time)
+      cursor->place -= layout->size;
+    else if (tl_layout_end(layout, cursor->place) <= time)
+      cursor->place += layout->size;
+    else
+      return true;
+  }
+  return false;
+}
+
+void tl_cursor_seek(TlCursor *cursor, TlTime time) {
+  size_t n_chunks;
+  const TlChunk *chunks = tl_stream_chunks(cursor->stream, &n_chunks);
+  if (n_chunks == 0 || seek_nearby(cursor, time))
+    return;
+
+  size_t chunk = search((const char *)&chunks->end, sizeof *chunks, n_chunks, time);
+  if (!cursor->unpacked || cursor->chunk != chunk) {
+    tl_cursor_clear(cursor);
+    cursor->chunk = chunk;
+    if (chunk == n_chunks || time < chunks[chunk].start || !enter(cursor))
+      return;
+  }
+  const TlLayout *layout = cursor->stream->layout;
+  size_t index =
+      search(cursor->first + layout->end_offset, layout->size, chunks[chunk].count, time);
+  cursor->place = cursor->first + index * layout->size;
+}
+
+TlCursor tl_cursor_at(const TlStream *stream, TlTime time) {
+  TlCursor cursor = {.stream = stream, .record_size = stream ? stream->layout->size : 0};
+  tl_cursor_seek(&cursor, time);
+  return cursor;
+}
