@@ -1,0 +1,1 @@
+c_tests += ['analysis/critical-path', 'analysis/stream']

@@ -1,3 +1,3 @@
-core_sources += files()
+core_sources += files('analysis.c', 'concurrency.c', 'critical-path.c')
 subdir('lanes')
 subdir('profile')

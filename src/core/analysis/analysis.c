@@ -1,0 +1,32 @@
+#include "core/analysis/analysis.h"
+
+#include "core/analysis/concurrency.h"
+#include "core/analysis/critical-path.h"
+
+static void total_waits(TlRun *run) {
+  for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++) {
+    g_auto(TlCursor) cursor = tl_cursor_at(tl_run_stream(run, TL_STREAM_WAITS, id), -1);
+    for (const TlWait *wait; (wait = tl_cursor_next(&cursor));) {
+      if (wait->object) {
+        tl_run_object(run, wait->object)->waits++;
+        tl_run_object(run, wait->object)->wait_time += wait->end - wait->start;
+      }
+    }
+  }
+}
+
+static void total_impact(TlRun *run) {
+  g_auto(TlCursor) cursor = tl_cursor_at(tl_run_stream(run, TL_STREAM_PATH, 0), -1);
+  for (const TlSegment *segment; (segment = tl_cursor_next(&cursor));)
+    if (segment->category == TL_CATEGORY_IMPACT)
+      tl_run_object(run, segment->object)->impact += segment->end - segment->start;
+}
+
+void tl_analysis_complete(TlRun *run) {
+  tl_run_seal(run);
+  tl_concurrency_measure(run, tl_run_open_stream(run, TL_STREAM_STEPS, 0));
+  tl_critical_path_walk(run, run->last_thread, run->wall,
+                        tl_run_open_stream(run, TL_STREAM_PATH, 0), NULL);
+  total_waits(run);
+  total_impact(run);
+}

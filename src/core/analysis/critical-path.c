@@ -1,0 +1,279 @@
+/* The walk goes back in time on one thread at a time. It carries the waits that it has crossed and
+ * that had already begun at the present instant, since those say whom the thread holds up. */
+#include "core/analysis/critical-path.h"
+
+/* A wait that the walk has crossed. */
+typedef struct {
+  TlTime start;
+  TlThreadId thread;
+  TlObjectId object;
+  TlStackId stack;
+  TlStackId signal_stack; /* of the release or signal that the walk passed last */
+} Crossed;
+
+/* Where the present thread took over the lock that it is keeping someone from. */
+typedef struct {
+  TlTime time; /* negative if there is none */
+  TlThreadId from;
+  TlObjectId lock;
+} Handover;
+
+typedef struct {
+  const TlRun *run;
+  TlStream *path;
+  TlCursor *waits, *holds; /* by thread */
+  TlThreadId thread;
+  TlTime now;
+  Crossed next;  /* the next thread's wait, if it has an object that takes impact */
+  GArray *locks; /* Crossed, on locks: nearest last, and each starts later than the one before */
+  Handover handover;
+  TlSegment earliest; /* not yet written, as it may still grow */
+  uint32_t hops;      /* crossings since time last moved */
+} Walk;
+
+static bool alike(const TlSegment *a, const TlSegment *b) {
+  return a->category == b->category && a->thread == b->thread && a->state == b->state &&
+         a->object == b->object && a->stack == b->stack && a->other == b->other &&
+         a->other_stack == b->other_stack && a->blocked_stack == b->blocked_stack;
+}
+
+/* Lays a segment from start to now, and moves there. */
+static void lay(Walk *walk, TlTime start, TlSegment segment) {
+  start = MAX(start, 0);
+  if (start >= walk->now)
+    return;
+  segment.thread = walk->thread;
+  if (walk->earliest.end == 0 || !alike(&walk->earliest, &segment)) {
+    if (walk->earliest.end > 0)
+      tl_stream_prepend(walk->path, &walk->earliest);
+    walk->earliest = segment;
+    walk->earliest.end = walk->now;
+  }
+  walk->earliest.start = walk->now = start;
+  walk->hops = 0;
+}
+
+/* The nearest wait on a lock that had begun before time. Forgets those that had not. */
+static Crossed *nearest_lock(Walk *walk, TlTime time) {
+  unsigned count = walk->locks->len;
+  Crossed *locks = (Crossed *)walk->locks->data;
+  while (count > 0 && locks[count - 1].start >= time)
+    count--;
+  if (count < walk->locks->len)
+    g_array_set_size(walk->locks, count);
+  return count ? &locks[count - 1] : NULL;
+}
+
+/* Lays the thread's own time back to start: running, or in a wait that the path does not leave. */
+static void stay(Walk *walk, TlTime start, TlState state, const TlWait *wait) {
+  start = MAX(start, 0);
+  while (walk->now > start) {
+    TlSegment segment = {.state = (uint8_t)state, .blocked_stack = wait ? wait->stack : 0};
+    const Crossed *held_up = walk->next.object && walk->next.start < walk->now
+                                 ? &walk->next
+                                 : nearest_lock(walk, walk->now);
+    if (held_up) {
+      segment.category = TL_CATEGORY_IMPACT;
+      segment.object = held_up->object;
+      segment.stack = held_up->signal_stack;
+      segment.other = held_up->thread;
+      segment.other_stack = held_up->stack;
+    } else if (wait && state != TL_STATE_UNKNOWN) {
+      segment.category = TL_CATEGORY_BLOCKING;
+      segment.object = wait->object;
+      segment.stack = wait->stack;
+    }
+    lay(walk, held_up ? MAX(start, held_up->start) : start, segment);
+  }
+}
+
+/* The present thread's hold of lock that covers the instant released, if it is known. */
+static const TlHold *find_hold(Walk *walk, TlObjectId lock, TlTime released) {
+  enum {
+    MOST_NESTED = 16
+  };
+  TlCursor *cursor = &walk->holds[walk->thread];
+  tl_cursor_seek(cursor, released - 1);
+  const TlHold *hold;
+  for (int i = 0; i < MOST_NESTED && (hold = tl_cursor_next(cursor)); i++)
+    if (hold->object == lock)
+      return hold->start <= released ? hold : NULL;
+  return NULL;
+}
+
+/* Moves to the thread that released lock, and looks up from whom that one had it. */
+static void move_to_holder(Walk *walk, TlThreadId thread, TlObjectId lock, TlTime released) {
+  walk->thread = thread;
+  walk->handover.time = -1;
+  const TlHold *hold = find_hold(walk, lock, released);
+  if (!hold)
+    return;
+  if (hold->previous && hold->previous_end < released)
+    walk->handover = (Handover){hold->previous_end, hold->previous, lock};
+
+  Crossed *nearest = nearest_lock(walk, MIN(released, walk->now));
+  if (nearest && nearest->object == lock)
+    nearest->signal_stack = hold->stack;
+  if (walk->next.object == lock)
+    walk->next.signal_stack = hold->stack;
+}
+
+/* Follows the lock to its previous holder, if a later thread was waiting for it even then. */
+static void hand_over(Walk *walk) {
+  Handover handover = walk->handover;
+  walk->handover.time = -1;
+  const Crossed *nearest = nearest_lock(walk, walk->now);
+  if (nearest && nearest->object == handover.lock)
+    move_to_holder(walk, handover.from, handover.lock, handover.time);
+}
+
+static void cross_to_waker(Walk *walk, const TlWait *wait) {
+  lay(walk, wait->signal,
+      (TlSegment){.category = TL_CATEGORY_OVERHEAD,
+                  .state = TL_STATE_READY,
+                  .object = wait->object,
+                  .stack = wait->stack,
+                  .other = wait->waker,
+                  .other_stack = wait->waker_stack});
+
+  TlObjectType type = tl_run_object(walk->run, wait->object)->type;
+  walk->next = (Crossed){wait->start, walk->thread, wait->object, wait->stack, wait->waker_stack};
+  if (!tl_object_type_takes_impact(type))
+    walk->next.object = 0;
+
+  if (tl_object_type_is_lock(type)) {
+    nearest_lock(walk, wait->start);
+    g_array_append_val(walk->locks, walk->next);
+    move_to_holder(walk, wait->waker, wait->object, wait->signal);
+  } else {
+    walk->thread = wait->waker;
+    walk->handover.time = -1;
+  }
+}
+
+/* At a thread's start. What came before a thread with no known creator is unknown. */
+static void cross_to_creator(Walk *walk, bool stuck) {
+  const TlThread *thread = tl_run_thread(walk->run, walk->thread);
+  lay(walk, thread->created,
+      (TlSegment){.category = TL_CATEGORY_OVERHEAD,
+                  .state = TL_STATE_READY,
+                  .stack = thread->entry_stack,
+                  .other = thread->creator,
+                  .other_stack = thread->created_stack});
+  walk->next.object = 0;
+  walk->handover.time = -1;
+
+  /* A thread that the runtime made unseen still comes from its process's first thread. */
+  TlThreadId before = thread->creator;
+  for (TlThreadId id = 1; !before && id < walk->thread; id++)
+    if (tl_run_thread(walk->run, id)->process == thread->process)
+      before = id;
+  if (!before && walk->thread != 1)
+    before = 1;
+
+  if (before && !stuck)
+    walk->thread = before;
+  else
+    stay(walk, 0, TL_STATE_UNKNOWN, NULL);
+}
+
+/* The thread's last wait that began before now. */
+static const TlWait *latest_wait(Walk *walk) {
+  TlCursor *cursor = &walk->waits[walk->thread];
+  tl_cursor_seek(cursor, walk->now - 1);
+  const TlWait *wait = tl_cursor_next(cursor);
+  if (wait && wait->start < walk->now)
+    return wait;
+  if (wait)
+    tl_cursor_previous(cursor);
+  return tl_cursor_previous(cursor);
+}
+
+static void step(Walk *walk) {
+  /* Only a damaged run has threads that wake each other in a ring at one instant. */
+  bool stuck = ++walk->hops > 4 * walk->run->threads->len + TL_CHUNK_RECORDS;
+  if (walk->handover.time >= walk->now) {
+    walk->hops--;
+    hand_over(walk);
+    return;
+  }
+
+  const TlThread *thread = tl_run_thread(walk->run, walk->thread);
+  const TlWait *wait = latest_wait(walk);
+  TlTime running_since = wait ? wait->end : thread->start;
+  if (thread->end < walk->now)
+    stay(walk, MAX(thread->end, walk->handover.time), TL_STATE_UNKNOWN, NULL);
+  else if (running_since < walk->now)
+    stay(walk, MAX(running_since, walk->handover.time), TL_STATE_RUNNING, NULL);
+  else if (!wait || wait->start >= walk->now)
+    cross_to_creator(walk, stuck);
+  else if (wait->waker && !stuck)
+    cross_to_waker(walk, wait);
+  else
+    stay(walk, MAX(wait->start, walk->handover.time), wait->state, wait);
+}
+
+bool tl_critical_path_walk(const TlRun *run, TlThreadId thread, TlTime time, TlStream *path,
+                           GCancellable *cancellable) {
+  size_t n_threads = run->threads->len;
+  g_autofree TlCursor *cursors = g_new(TlCursor, 2 * n_threads);
+  g_autoptr(GArray) locks = g_array_new(false, false, sizeof(Crossed));
+  Walk walk = {.run = run,
+               .path = path,
+               .waits = cursors,
+               .holds = cursors + n_threads,
+               .thread = thread < n_threads ? thread : 0,
+               .now = MIN(time, run->wall),
+               .locks = locks,
+               .handover.time = -1};
+  for (TlThreadId id = 0; id < n_threads; id++) {
+    walk.waits[id] = tl_cursor_at(tl_run_stream(run, TL_STREAM_WAITS, id), -1);
+    walk.holds[id] = tl_cursor_at(tl_run_stream(run, TL_STREAM_HOLDS, id), -1);
+  }
+
+  for (uint16_t steps = 0; walk.now > 0; steps++) {
+    if (steps == 0 && g_cancellable_is_cancelled(cancellable))
+      break;
+    step(&walk);
+  }
+
+  if (walk.earliest.end > 0)
+    tl_stream_prepend(path, &walk.earliest);
+  tl_stream_seal(path);
+  for (size_t i = 0; i < 2 * n_threads; i++)
+    tl_cursor_clear(&cursors[i]);
+  return walk.now <= 0;
+}
+
+TlPathCursor tl_path_cursor_over(const TlRun *run, const TlStream *path, TlRange range) {
+  return (TlPathCursor){
+      .segments = tl_cursor_at(path, range.start),
+      .steps = tl_cursor_at(tl_run_stream(run, TL_STREAM_STEPS, 0), range.start),
+      .left = range,
+  };
+}
+
+bool tl_path_cursor_next(TlPathCursor *cursor, TlRange *piece) {
+  TlRange *left = &cursor->left;
+  while (left->start < left->end) {
+    if (!cursor->segment || cursor->segment->end <= left->start) {
+      if (!(cursor->segment = tl_cursor_next(&cursor->segments)))
+        return false;
+      left->start = MAX(left->start, cursor->segment->start);
+    } else if (!cursor->step || cursor->step->end <= left->start) {
+      if (!(cursor->step = tl_cursor_next(&cursor->steps)))
+        return false;
+      left->start = MAX(left->start, cursor->step->start);
+    } else {
+      *piece = (TlRange){left->start, MIN(left->end, MIN(cursor->segment->end, cursor->step->end))};
+      left->start = piece->end;
+      return true;
+    }
+  }
+  return false;
+}
+
+void tl_path_cursor_clear(TlPathCursor *cursor) {
+  tl_cursor_clear(&cursor->segments);
+  tl_cursor_clear(&cursor->steps);
+}
