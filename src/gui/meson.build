@@ -1,0 +1,44 @@
+gui_libraries = [
+  core,
+  dependency('gtk4', version: '>= 4.8', include_type: 'system'),
+  dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),
+  dependency('gtksourceview-5', version: '>= 5.6', include_type: 'system'),
+]
+gui_versions = [
+  '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+  '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+  '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
+  '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
+  '-DGTK_SOURCE_VERSION_MIN_REQUIRED=GTK_SOURCE_VERSION_5_6',
+  '-DGTK_SOURCE_VERSION_MAX_ALLOWED=GTK_SOURCE_VERSION_5_6',
+]
+
+# Each folder adds its sources.
+gui_sources = files(
+  'alert.c',
+  'context-menu.c',
+  'file-chooser.c',
+  'legend.c',
+  'palette.c',
+  'picture.c',
+  'selection.c',
+  'toolkit.c',
+  'view-state.c',
+)
+subdir('profile')
+subdir('source')
+subdir('summary')
+subdir('timeline')
+subdir('wizard')
+
+gui = declare_dependency(
+  link_with: static_library(
+    'tautline-gui',
+    gui_sources,
+    resources,
+    c_args: gui_versions,
+    dependencies: gui_libraries,
+  ),
+  compile_args: gui_versions,
+  dependencies: gui_libraries,
+)

@@ -1,0 +1,18 @@
+# C tests that link the window's library, by path from this folder and without the ending. Each
+# runs on a display of its own. Python tests go in python_tests, as 'gui/...'.
+gui_tests = []
+subdir('profile')
+subdir('timeline')
+subdir('wizard')
+
+foreach name : gui_tests
+  test(
+    'gui' / name,
+    find_program('desktop.py'),
+    args: executable(name.underscorify(), name + '.c', dependencies: [gui, support]),
+    env: test_env,
+    protocol: 'tap',
+    suite: 'gui',
+    timeout: 120,
+  )
+endforeach
