@@ -2,14 +2,16 @@
 #pragma once
 
 #include "core/model/run.h"
-
-#include <gio/gio.h>
+#include "core/symbols/symbol-search.h"
 
 typedef struct TlSymbols TlSymbols;
 
 /* Resolves into run, which must outlive it. A module is opened when it is first needed, and its
  * TlModule.symbols is set then. A file whose build-id is not the module's is never used. */
 TlSymbols *tl_symbols_new(TlRun *run, GCancellable *cancellable);
+/* The same, for a search other than that of the usual places and the user's debuginfod servers.
+ * What search points to must outlive it. */
+TlSymbols *tl_symbols_new_searching(TlRun *run, const TlSymbolSearch *search);
 void tl_symbols_free(TlSymbols *symbols);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlSymbols, tl_symbols_free)
 

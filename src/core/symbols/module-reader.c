@@ -1,0 +1,175 @@
+/* Combines the line table, the tree of inlined calls and the symbol table into frames. */
+#include "core/symbols/module-reader.h"
+
+#include "core/symbols/demangle.h"
+#include "core/symbols/die-name.h"
+#include "core/symbols/die.h"
+#include "core/symbols/member-path.h"
+#include "core/symbols/runtime.h"
+#include "core/symbols/symbol-table.h"
+
+struct TlModuleReader {
+  TlRun *run;
+  TlModuleFiles *files;
+  TlDebugInfo *info;    /* NULL without lines */
+  TlSymbolTable *table; /* made on first use */
+};
+
+TlModuleReader *tl_module_reader_new(TlRun *run, TlModuleFiles *files, bool read_lines) {
+  TlModuleReader *reader = g_new0(TlModuleReader, 1);
+  reader->run = run;
+  reader->files = files;
+  reader->info = read_lines ? tl_debug_info_new(files) : NULL;
+  tl_module_files_close_descriptors(files);
+  return reader;
+}
+
+void tl_module_reader_free(TlModuleReader *reader) {
+  g_clear_pointer(&reader->table, tl_symbol_table_free);
+  g_clear_pointer(&reader->info, tl_debug_info_free);
+  tl_module_files_free(reader->files);
+  g_free(reader);
+}
+
+TlSymbolStatus tl_module_reader_status(const TlModuleReader *reader) {
+  TlSymbolStatus status = tl_module_files_status(reader->files);
+  return reader->info ? status : MIN(status, TL_SYMBOLS_NAMES);
+}
+
+static const char *keep(TlModuleReader *reader, char *text) {
+  g_autofree char *owned = text;
+  return tl_run_intern(reader->run, owned);
+}
+
+static bool find_symbol(TlModuleReader *reader, uint64_t address, TlSymbol *symbol) {
+  if (!reader->table)
+    reader->table = tl_symbol_table_new(reader->files);
+  return tl_symbol_table_find(reader->table, address, symbol);
+}
+
+static void place_at_declaration(TlModuleReader *reader, TlFrame *frame, Dwarf_Die *die) {
+  frame->file = tl_run_intern(reader->run, tl_debug_info_file(reader->info, die, DW_AT_decl_file));
+  frame->line = (uint32_t)tl_die_number(die, DW_AT_decl_line, 0);
+}
+
+static void place_at_address(TlModuleReader *reader, TlFrame *frame, Dwarf_Die *unit,
+                             uint64_t address) {
+  Dwarf_Line *row = dwarf_getsrc_die(unit, address);
+  int line;
+  if (dwarf_lineno(row, &line) != 0)
+    return;
+  const char *name = dwarf_linesrc(row, NULL, NULL);
+  frame->file = tl_run_intern(reader->run, tl_debug_info_path(reader->info, unit, name));
+  frame->line = (uint32_t)line;
+}
+
+static bool starts_at(Dwarf_Die *function, uint64_t address) {
+  Dwarf_Addr base;
+  Dwarf_Addr start;
+  Dwarf_Addr end;
+  return dwarf_ranges(function, 0, &base, &start, &end) > 0 && start == address;
+}
+
+/* Replaces scope with the block or inlined call directly inside it that holds address. */
+static bool enter_scope(Dwarf_Die *scope, uint64_t address) {
+  Dwarf_Die child;
+  TL_DIE_FOR_CHILDREN(&child, scope) {
+    int tag = dwarf_tag(&child);
+    if ((tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block) &&
+        dwarf_haspc(&child, address) > 0) {
+      *scope = child;
+      return true;
+    }
+  }
+  return false;
+}
+
+static void name_after_die(TlModuleReader *reader, TlFrame *frame, Dwarf_Die *die) {
+  const char *symbol = tl_die_symbol(die);
+  frame->function = keep(reader, tl_die_name(reader->info, die));
+  frame->full_name = symbol && g_str_has_prefix(symbol, "_Z")
+                         ? keep(reader, tl_demangle_full_name(symbol))
+                         : frame->function;
+  /* gfortran wraps the program in a main() of its own, and gives it the user's last line. */
+  frame->runtime = g_strcmp0(frame->function, "main") == 0 && tl_die_is_fortran(die) &&
+                   !dwarf_hasattr_integrate(die, DW_AT_main_subprogram);
+}
+
+static void add_described_frames(TlModuleReader *reader, uint64_t address, GArray *frames) {
+  Dwarf_Die unit;
+  Dwarf_Die scope;
+  if (!reader->info || !tl_debug_info_find_unit(reader->info, address, &unit))
+    return;
+  TlFrame frame = {0};
+  if (tl_debug_info_find_function(reader->info, &unit, address, &scope)) {
+    name_after_die(reader, &frame, &scope);
+    bool entry = starts_at(&scope, address);
+    if (entry)
+      place_at_declaration(reader, &frame, &scope);
+    while (!entry && frames->len < TL_DEBUG_INFO_MAX_DEPTH && enter_scope(&scope, address)) {
+      if (dwarf_tag(&scope) != DW_TAG_inlined_subroutine)
+        continue;
+      frame.file =
+          tl_run_intern(reader->run, tl_debug_info_file(reader->info, &scope, DW_AT_call_file));
+      frame.line = (uint32_t)tl_die_number(&scope, DW_AT_call_line, 0);
+      g_array_prepend_val(frames, frame);
+      frame = (TlFrame){.inlined = true};
+      name_after_die(reader, &frame, &scope);
+    }
+  }
+  if (!frame.line)
+    place_at_address(reader, &frame, &unit, address);
+  g_array_prepend_val(frames, frame);
+}
+
+GArray *tl_module_reader_frames(TlModuleReader *reader, uint64_t address) {
+  GArray *frames = g_array_new(FALSE, TRUE, sizeof(TlFrame));
+  add_described_frames(reader, address, frames);
+  if (!frames->len)
+    g_array_set_size(frames, 1);
+
+  TlFrame *outermost = &g_array_index(frames, TlFrame, frames->len - 1);
+  TlSymbol symbol;
+  if (!outermost->function && find_symbol(reader, address, &symbol)) {
+    outermost->function = keep(reader, tl_demangle_name(symbol.name));
+    outermost->full_name = keep(reader, tl_demangle_full_name(symbol.name));
+  }
+  for (unsigned i = 0; i < frames->len; i++) {
+    TlFrame *frame = &g_array_index(frames, TlFrame, i);
+    frame->runtime |=
+        frame->file ? tl_runtime_owns_source(frame->file) : tl_runtime_owns_name(frame->function);
+  }
+  return frames;
+}
+
+static char *variable_from_symbol(const TlSymbol *symbol, uint64_t offset) {
+  g_autofree char *plain = tl_demangle_name(symbol->name);
+  GString *name = g_string_new(plain);
+  /* A C function's static variable is "lock.0" to GCC, and "function.lock" to Clang. */
+  const char *dot = strchr(symbol->name, '.');
+  if (dot && (g_ascii_isalpha(dot[1]) || dot[1] == '_') && !strchr(dot + 1, '.'))
+    g_string_append_printf(name, "::%s", dot + 1);
+  if (offset)
+    g_string_append_printf(name, "+0x%" G_GINT64_MODIFIER "x", offset);
+  return g_string_free(name, FALSE);
+}
+
+const char *tl_module_reader_variable(TlModuleReader *reader, uint64_t address,
+                                      TlFrame *definition) {
+  TlSymbol symbol;
+  if (!find_symbol(reader, address, &symbol))
+    return NULL;
+  Dwarf_Die variable;
+  g_autofree char *qualified = NULL;
+  if (reader->info &&
+      tl_debug_info_find_variable(reader->info, symbol.start,
+                                  tl_symbol_table_guess_source(reader->table, address), &variable))
+    qualified = tl_die_name(reader->info, &variable);
+  if (!qualified)
+    return keep(reader, variable_from_symbol(&symbol, address - symbol.start));
+
+  place_at_declaration(reader, definition, &variable);
+  GString *name = g_string_new(qualified);
+  tl_member_path_append(name, reader->info, &variable, address - symbol.start);
+  return keep(reader, g_string_free(name, FALSE));
+}

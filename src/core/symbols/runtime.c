@@ -1,0 +1,77 @@
+/* The lists behind TlFrame.runtime. */
+#include "core/symbols/runtime.h"
+
+#include <glib.h>
+
+/* A file's name up to its first dot or dash, which leaves out versions and the hashes that Python
+ * wheels and Rust add. */
+static const char *const libraries[] = {
+    "ld",          "libc",       "libm",      "libdl",        "librt",       "libpthread",
+    "libgcc_s",    "libatomic",  "libstdc++", "libc++",       "libc++abi",   "libunwind",
+    "libgfortran", "libstd",     "libgomp",   "libomp",       "libomp5",     "libiomp5",
+    "libtbb",      "libtbb12",   "libmpi",    "libmpich",     "libmpifort",  "libmpichfort",
+    "libpmix",     "libasan",    "libtsan",   "liblsan",      "libubsan",    "libhwasan",
+    "libclang_rt", "libtbbbind", "libarcher", "libtbbmalloc", "libtautline", NULL,
+};
+
+static const char *const library_prefixes[] = {
+    "libmpi_", "libopen-pal",     "libopen-rte", "libcaf_",
+    "mca_",    "libboost_thread", "linux-vdso",  NULL,
+};
+
+static const char *const source_parts[] = {
+    "/usr/include/",    "/usr/local/include/",
+    "/include/c++/",    "/lib/gcc/",
+    "/lib/clang/",      "/include/tbb/",
+    "/include/oneapi/", "/libstdc++-v3/",
+    "/libsanitizer/",   "/compiler-rt/",
+    "/libgcc/",         "/libgomp/",
+    "/libgfortran/",    "/sysdeps/",
+    "/nptl/",           "/lib/rustlib/",
+    "/parking_lot-",    "/parking_lot_core-",
+    "/lock_api-",       "/rayon-core-",
+    "/crossbeam-",      NULL,
+};
+
+static const char *const source_prefixes[] = {"/rustc/",       "/rust/deps/",    "library/std/",
+                                              "library/core/", "library/alloc/", NULL};
+
+static const char *const name_prefixes[] = {
+    "std::",  "__gnu_cxx::",    "__gthread_",  "__cxa_",       "__libc_",      "__libcpp_",
+    "tbb::",  "core::ops::",    "core::ptr::", "core::sync::", "core::cell::", "alloc::boxed::",
+    "__rust", "__interceptor_", "__asan",      "__tsan",       "__sanitizer",  "_gfortran_",
+    "__kmp",  "GOMP_",          "gomp_",       NULL,
+};
+
+static const char *const names[] = {"_start", "execute_native_thread_routine", NULL};
+
+static bool starts_with_any(const char *text, const char *const *prefixes) {
+  for (; *prefixes; prefixes++)
+    if (g_str_has_prefix(text, *prefixes))
+      return true;
+  return false;
+}
+
+bool tl_runtime_owns_module(const char *path) {
+  if (!path)
+    return false;
+  g_autofree char *name = g_path_get_basename(path);
+  if (!strstr(name, ".so"))
+    return false;
+  g_autofree char *stem = g_strndup(name, strcspn(name, ".-"));
+  return g_strv_contains(libraries, stem) || starts_with_any(name, library_prefixes);
+}
+
+bool tl_runtime_owns_source(const char *path) {
+  if (!path)
+    return false;
+  for (const char *const *part = source_parts; *part; part++)
+    if (strstr(path, *part))
+      return true;
+  return starts_with_any(path, source_prefixes);
+}
+
+bool tl_runtime_owns_name(const char *qualified_name) {
+  return qualified_name &&
+         (starts_with_any(qualified_name, name_prefixes) || g_strv_contains(names, qualified_name));
+}
