@@ -1,0 +1,22 @@
+/* Room for bytes that are written once and seldom read, and that may outgrow memory.
+ *
+ * The first megabytes stay in memory. The rest moves to a nameless file in the user's cache folder
+ * and is mapped back at the same address, so only what is looked at is resident. Where no such file
+ * can be written, it all stays in memory.
+ */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+/* The most that can be kept at once. */
+#define TL_SCRATCH_PIECE (256 * 1024)
+/* This many bytes past the end of a piece may be read. */
+#define TL_SCRATCH_SLACK 16
+
+typedef struct TlScratch TlScratch;
+
+TlScratch *tl_scratch_new(void);
+void tl_scratch_free(TlScratch *scratch);
+/* A copy that lasts as long as scratch. Any thread may call this. */
+const uint8_t *tl_scratch_keep(TlScratch *scratch, const uint8_t *bytes, size_t length);
