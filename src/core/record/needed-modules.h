@@ -21,6 +21,11 @@ GPtrArray *tl_needed_modules_list(const char *program, const char *folder,
                                   const char *const *environment, GCancellable *cancellable,
                                   GError **error);
 
+/* The same, a little sooner, with every symbols left at TL_SYMBOLS_MISSING. */
+GPtrArray *tl_needed_modules_locate(const char *program, const char *folder,
+                                    const char *const *environment, GCancellable *cancellable,
+                                    GError **error);
+
 /* The absolute path of the file that execvp() would try in that folder and environment, or NULL if
  * there is none. Links are not followed, and the file may lack the right to run. */
 char *tl_needed_modules_find_program(const char *program, const char *folder,

@@ -1,6 +1,7 @@
 core_libraries += [
   dependency('libdw', include_type: 'system'),
   dependency('libelf', include_type: 'system'),
+  dependency('capstone', include_type: 'system'),
   dependency('liblzma', include_type: 'system'),
   dependency('zlib', include_type: 'system'),
   # Only its header: download.c loads the library.
@@ -9,11 +10,15 @@ core_libraries += [
   cc.find_library('iberty', has_headers: 'libiberty/demangle.h'),
 ]
 core_sources += files(
+  'build-facts.c',
   'debug-info.c',
   'demangle.c',
   'die-name.c',
+  'disassembly.c',
   'download.c',
   'elf-file.c',
+  'elf-headers.c',
+  'late-symbols.c',
   'member-path.c',
   'missing-symbols.c',
   'module-files.c',

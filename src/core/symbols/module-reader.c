@@ -13,6 +13,7 @@ struct TlModuleReader {
   TlModuleFiles *files;
   TlDebugInfo *info;    /* NULL without lines */
   TlSymbolTable *table; /* made on first use */
+  TlSymbolStatus status;
 };
 
 TlModuleReader *tl_module_reader_new(TlRun *run, TlModuleFiles *files, bool read_lines) {
@@ -20,6 +21,8 @@ TlModuleReader *tl_module_reader_new(TlRun *run, TlModuleFiles *files, bool read
   reader->run = run;
   reader->files = files;
   reader->info = read_lines ? tl_debug_info_new(files) : NULL;
+  reader->status =
+      MIN(tl_module_files_status(files), reader->info ? TL_SYMBOLS_LINES : TL_SYMBOLS_NAMES);
   tl_module_files_close_descriptors(files);
   return reader;
 }
@@ -32,8 +35,7 @@ void tl_module_reader_free(TlModuleReader *reader) {
 }
 
 TlSymbolStatus tl_module_reader_status(const TlModuleReader *reader) {
-  TlSymbolStatus status = tl_module_files_status(reader->files);
-  return reader->info ? status : MIN(status, TL_SYMBOLS_NAMES);
+  return reader->status;
 }
 
 static const char *keep(TlModuleReader *reader, char *text) {

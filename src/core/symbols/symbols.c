@@ -54,20 +54,30 @@ void tl_symbols_free(TlSymbols *symbols) {
   g_free(symbols);
 }
 
-static TlModuleReader *reader_of(TlSymbols *symbols, TlModuleId id) {
+static TlModuleReader *open_reader(TlSymbols *symbols, TlModuleId id, bool download) {
   TlModuleReader *reader = g_hash_table_lookup(symbols->readers, GUINT_TO_POINTER(id));
   if (reader)
     return reader;
-  TlModule *module = tl_run_module(symbols->run, id);
+  const TlModule *module = tl_run_module(symbols->run, id);
   TlSymbolSearch search = symbols->search;
-  search.download &= module->of_interest;
+  search.download &= download;
   /* A runtime's lines are never a user frame's, and unpacking glibc's takes longer than all the
    * rest of a short recording. */
   bool read_lines = !tl_runtime_owns_module(module->path);
   reader = tl_module_reader_new(
       symbols->run, tl_module_files_find(module->path, module->build_id, &search), read_lines);
-  module->symbols = tl_module_reader_status(reader);
   g_hash_table_insert(symbols->readers, GUINT_TO_POINTER(id), reader);
+  return reader;
+}
+
+TlSymbolStatus tl_symbols_search(TlSymbols *symbols, TlModuleId module) {
+  return tl_module_reader_status(open_reader(symbols, module, true));
+}
+
+static TlModuleReader *reader_of(TlSymbols *symbols, TlModuleId id) {
+  TlModule *module = tl_run_module(symbols->run, id);
+  TlModuleReader *reader = open_reader(symbols, id, module->of_interest);
+  module->symbols = tl_module_reader_status(reader);
   return reader;
 }
 

@@ -15,6 +15,10 @@ TlSymbols *tl_symbols_new_searching(TlRun *run, const TlSymbolSearch *search);
 void tl_symbols_free(TlSymbols *symbols);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlSymbols, tl_symbols_free)
 
+/* Opens a module, even downloading for one that is not of interest, and says what it found without
+ * changing the run. */
+TlSymbolStatus tl_symbols_search(TlSymbols *symbols, TlModuleId module);
+
 /* Appends to frames (TlFrameId) those at an address in module's file, innermost first: at least
  * one, also for module 0. For a return address, pass the address before it. Each address adds its
  * frames to the run only once. */
