@@ -16,14 +16,20 @@ gui_versions = [
 # Each folder adds its sources.
 gui_sources = files(
   'alert.c',
+  'application.c',
+  'banner.c',
   'context-menu.c',
   'file-chooser.c',
   'legend.c',
   'palette.c',
   'picture.c',
+  'recovery-offer.c',
+  'result-view.c',
   'selection.c',
   'toolkit.c',
   'view-state.c',
+  'welcome-page.c',
+  'window.c',
 )
 subdir('profile')
 subdir('source')
@@ -41,4 +47,13 @@ gui = declare_dependency(
   ),
   compile_args: gui_versions,
   dependencies: gui_libraries,
+)
+
+executable(
+  'tautline-window',
+  'main.c',
+  dependencies: gui,
+  build_by_default: false,
+  install: false,
+  install_dir: private_libdir,
 )
