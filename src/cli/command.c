@@ -55,3 +55,11 @@ bool tl_command_parse(const TlSyntax *syntax, int *argc, char ***argv) {
   }
   return true;
 }
+
+int tl_command_check_damage(const TlRun *run, const char *path) {
+  if (!tl_shelf_is_damaged(run->shelf))
+    return EXIT_SUCCESS;
+  tl_command_say(_("“%s” is damaged. Some of its events were left out, so this answer is partial."),
+                 path);
+  return EXIT_FAILURE;
+}

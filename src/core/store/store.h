@@ -24,7 +24,8 @@ bool tl_store_save(const TlRun *run, const char *path, GError **error);
  * wholly old or wholly new at every instant, and keeps its permissions. */
 bool tl_store_rewrite(const TlRun *run, const char *path, GError **error);
 
-/* A result in the making, in a hidden file beside its path. Freeing an unfinished one removes it.
+/* A result in the making, in a nameless file in the folder of its path. Freeing an unfinished one
+ * removes it.
  *
  *   g_autoptr(TlStoreWriter) writer = tl_store_writer_new(path, error);
  *   g_autoptr(TlRun) run = tl_run_new(tl_store_writer_shelf(writer));
