@@ -33,6 +33,13 @@ static inline const char *tl_die_symbol(Dwarf_Die *die) {
   return symbol ? symbol : tl_die_string(die, DW_AT_MIPS_linkage_name);
 }
 
+static inline bool tl_die_starts_at(Dwarf_Die *function, uint64_t address) {
+  Dwarf_Addr base;
+  Dwarf_Addr start;
+  Dwarf_Addr end;
+  return dwarf_ranges(function, 0, &base, &start, &end) > 0 && start == address;
+}
+
 static inline bool tl_die_is_fortran(Dwarf_Die *die) {
   Dwarf_Die unit;
   int language = dwarf_diecu(die, &unit, NULL, NULL) ? dwarf_srclang(&unit) : -1;

@@ -20,22 +20,6 @@ typedef struct {
   csh capstone;
 } Decoder;
 
-/* The bytes from address to the end of its segment. */
-static const uint8_t *code_at(const TlElfFile *file, uint64_t address, size_t *length) {
-  size_t size = 0;
-  const uint8_t *bytes = (const uint8_t *)elf_rawfile(file->elf, &size);
-  GElf_Phdr segment;
-  for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++) {
-    uint64_t offset = address - segment.p_vaddr;
-    if (segment.p_type == PT_LOAD && segment.p_flags & PF_X && offset < segment.p_filesz &&
-        segment.p_offset <= size && segment.p_filesz <= size - segment.p_offset) {
-      *length = segment.p_filesz - offset;
-      return bytes + segment.p_offset + offset;
-    }
-  }
-  return NULL;
-}
-
 /* Even a stripped file lists where its functions start, in the table that unwinders search. */
 static bool find_in_unwind_table(const TlElfFile *file, uint64_t address, TlSymbol *function) {
   /* Version 1, and the encodings that linkers use: pairs of 32-bit offsets from the table. */
@@ -86,7 +70,7 @@ static const char *name_through_slot(const Decoder *decoder, const cs_insn *bran
 /* A stub in the procedure linkage table is a jump through a slot, perhaps after an endbr64. */
 static const char *name_of_stub(const Decoder *decoder, uint64_t address) {
   size_t length;
-  const uint8_t *code = code_at(decoder->file, address, &length);
+  const uint8_t *code = tl_elf_file_code(decoder->file, address, &length);
   cs_insn *stub = NULL;
   size_t count = code ? cs_disasm(decoder->capstone, code, length, address, 2, &stub) : 0;
   size_t jump = count && stub->id == X86_INS_ENDBR64;
@@ -121,7 +105,7 @@ static void clear_instruction(void *data) {
 
 static TlDisassembly *decode(const Decoder *decoder, const TlSymbol *function, uint64_t address) {
   size_t length;
-  const uint8_t *code = code_at(decoder->file, function->start, &length);
+  const uint8_t *code = tl_elf_file_code(decoder->file, function->start, &length);
   if (!code)
     return NULL;
   length = MIN(length, function->end - function->start);

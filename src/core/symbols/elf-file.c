@@ -100,6 +100,21 @@ bool tl_elf_file_has_lines(const TlElfFile *file) {
   return tl_elf_file_section(file, ".debug_line") || tl_elf_file_section(file, ".zdebug_line");
 }
 
+const uint8_t *tl_elf_file_code(const TlElfFile *file, uint64_t address, size_t *length) {
+  size_t size = 0;
+  const uint8_t *bytes = (const uint8_t *)elf_rawfile(file->elf, &size);
+  GElf_Phdr segment;
+  for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++) {
+    uint64_t offset = address - segment.p_vaddr;
+    if (segment.p_type == PT_LOAD && segment.p_flags & PF_X && offset < segment.p_filesz &&
+        segment.p_offset <= size && segment.p_filesz <= size - segment.p_offset) {
+      *length = segment.p_filesz - offset;
+      return bytes + segment.p_offset + offset;
+    }
+  }
+  return NULL;
+}
+
 uint32_t tl_elf_file_checksum(const TlElfFile *file) {
   size_t size = 0;
   const char *bytes = elf_rawfile(file->elf, &size);

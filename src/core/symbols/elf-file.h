@@ -27,6 +27,8 @@ void tl_elf_file_close_descriptor(TlElfFile *file);
 Elf_Scn *tl_elf_file_section(const TlElfFile *file, const char *name);
 bool tl_elf_file_has_lines(const TlElfFile *file);
 
+/* The machine code from address to the end of its segment, or NULL. */
+const uint8_t *tl_elf_file_code(const TlElfFile *file, uint64_t address, size_t *length);
 /* The checksum that a debug link holds. */
 uint32_t tl_elf_file_checksum(const TlElfFile *file);
 /* A build-id in hexadecimal; NULL if length is not positive. */

@@ -29,4 +29,5 @@ core_sources += files(
   'source-path.c',
   'symbol-table.c',
   'symbols.c',
+  'tail-call.c',
 )

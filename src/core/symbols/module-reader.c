@@ -7,6 +7,7 @@
 #include "core/symbols/member-path.h"
 #include "core/symbols/runtime.h"
 #include "core/symbols/symbol-table.h"
+#include "core/symbols/tail-call.h"
 
 struct TlModuleReader {
   TlRun *run;
@@ -65,13 +66,6 @@ static void place_at_address(TlModuleReader *reader, TlFrame *frame, Dwarf_Die *
   frame->line = (uint32_t)line;
 }
 
-static bool starts_at(Dwarf_Die *function, uint64_t address) {
-  Dwarf_Addr base;
-  Dwarf_Addr start;
-  Dwarf_Addr end;
-  return dwarf_ranges(function, 0, &base, &start, &end) > 0 && start == address;
-}
-
 /* Replaces scope with the block or inlined call directly inside it that holds address. */
 static bool enter_scope(Dwarf_Die *scope, uint64_t address) {
   Dwarf_Die child;
@@ -105,7 +99,7 @@ static void add_described_frames(TlModuleReader *reader, uint64_t address, GArra
   TlFrame frame = {0};
   if (tl_debug_info_find_function(reader->info, &unit, address, &scope)) {
     name_after_die(reader, &frame, &scope);
-    bool entry = starts_at(&scope, address);
+    bool entry = tl_die_starts_at(&scope, address);
     if (entry)
       place_at_declaration(reader, &frame, &scope);
     while (!entry && frames->len < TL_DEBUG_INFO_MAX_DEPTH && enter_scope(&scope, address)) {
@@ -144,16 +138,19 @@ GArray *tl_module_reader_frames(TlModuleReader *reader, uint64_t address) {
   return frames;
 }
 
-static char *variable_from_symbol(const TlSymbol *symbol, uint64_t offset) {
-  g_autofree char *plain = tl_demangle_name(symbol->name);
+uint64_t tl_module_reader_tail_call(TlModuleReader *reader, uint64_t address) {
+  const TlElfFile *binary = reader->files->binary;
+  return reader->info && binary ? tl_tail_call_find(reader->info, binary, address) : 0;
+}
+
+static GString *variable_from_symbol(const char *symbol) {
+  g_autofree char *plain = tl_demangle_name(symbol);
   GString *name = g_string_new(plain);
   /* A C function's static variable is "lock.0" to GCC, and "function.lock" to Clang. */
-  const char *dot = strchr(symbol->name, '.');
+  const char *dot = strchr(symbol, '.');
   if (dot && (g_ascii_isalpha(dot[1]) || dot[1] == '_') && !strchr(dot + 1, '.'))
     g_string_append_printf(name, "::%s", dot + 1);
-  if (offset)
-    g_string_append_printf(name, "+0x%" G_GINT64_MODIFIER "x", offset);
-  return g_string_free(name, FALSE);
+  return name;
 }
 
 const char *tl_module_reader_variable(TlModuleReader *reader, uint64_t address,
@@ -161,17 +158,20 @@ const char *tl_module_reader_variable(TlModuleReader *reader, uint64_t address,
   TlSymbol symbol;
   if (!find_symbol(reader, address, &symbol))
     return NULL;
+  g_autoptr(GString) name = variable_from_symbol(symbol.name);
+  uint64_t offset = address - symbol.start;
   Dwarf_Die variable;
-  g_autofree char *qualified = NULL;
-  if (reader->info &&
-      tl_debug_info_find_variable(reader->info, symbol.start,
-                                  tl_symbol_table_guess_source(reader->table, address), &variable))
-    qualified = tl_die_name(reader->info, &variable);
-  if (!qualified)
-    return keep(reader, variable_from_symbol(&symbol, address - symbol.start));
-
-  place_at_declaration(reader, definition, &variable);
-  GString *name = g_string_new(qualified);
-  tl_member_path_append(name, reader->info, &variable, address - symbol.start);
-  return keep(reader, g_string_free(name, FALSE));
+  if (reader->info && tl_debug_info_find_variable(
+                          reader->info, symbol.start,
+                          tl_symbol_table_guess_source(reader->table, address), &variable)) {
+    /* Clang's DWARF loses the function around a static variable once that is inlined. */
+    g_autofree char *described = tl_die_name(reader->info, &variable);
+    if (described && (strstr(described, "::") || !strstr(name->str, "::")))
+      g_string_assign(name, described);
+    tl_member_path_append(name, reader->info, &variable, offset);
+    place_at_declaration(reader, definition, &variable);
+  } else if (offset) {
+    g_string_append_printf(name, "+0x%" G_GINT64_MODIFIER "x", offset);
+  }
+  return tl_run_intern(reader->run, name->str);
 }

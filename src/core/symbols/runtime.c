@@ -20,21 +20,13 @@ static const char *const library_prefixes[] = {
 };
 
 static const char *const source_parts[] = {
-    "/usr/include/",    "/usr/local/include/",
-    "/include/c++/",    "/lib/gcc/",
-    "/lib/clang/",      "/include/tbb/",
-    "/include/oneapi/", "/libstdc++-v3/",
-    "/libsanitizer/",   "/compiler-rt/",
-    "/libgcc/",         "/libgomp/",
-    "/libgfortran/",    "/sysdeps/",
-    "/nptl/",           "/lib/rustlib/",
-    "/parking_lot-",    "/parking_lot_core-",
-    "/lock_api-",       "/rayon-core-",
-    "/crossbeam-",      NULL,
-};
-
-static const char *const source_prefixes[] = {"/rustc/",       "/rust/deps/",    "library/std/",
-                                              "library/core/", "library/alloc/", NULL};
+    /* C, C++ and Fortran */
+    "/usr/include/", "/usr/local/include/", "/include/c++/", "/lib/gcc/", "/lib/clang/",
+    "/include/tbb/", "/include/oneapi/", "/libstdc++-v3/", "/libsanitizer/", "/compiler-rt/",
+    "/libgcc/", "/libgomp/", "/libgfortran/", "sysdeps/unix/sysv/linux/", "/nptl/",
+    /* Rust */
+    "library/std/src/", "library/core/src/", "library/alloc/src/", "/rust/deps/", "/parking_lot-",
+    "/parking_lot_core-", "/lock_api-", "/rayon-core-", "/crossbeam-", NULL};
 
 static const char *const name_prefixes[] = {
     "std::",  "__gnu_cxx::",    "__gthread_",  "__cxa_",       "__libc_",      "__libcpp_",
@@ -68,7 +60,7 @@ bool tl_runtime_owns_source(const char *path) {
   for (const char *const *part = source_parts; *part; part++)
     if (strstr(path, *part))
       return true;
-  return starts_with_any(path, source_prefixes);
+  return false;
 }
 
 bool tl_runtime_owns_name(const char *qualified_name) {

@@ -109,6 +109,13 @@ void tl_symbols_add_frames(TlSymbols *symbols, TlModuleId module, uint64_t addre
     g_array_append_val(frames, id);
 }
 
+void tl_symbols_add_tail_call(TlSymbols *symbols, TlModuleId module, uint64_t address,
+                              GArray *frames) {
+  uint64_t jump = tl_module_reader_tail_call(reader_of(symbols, module), address);
+  if (jump)
+    tl_symbols_add_frames(symbols, module, jump, frames);
+}
+
 void tl_symbols_name_object(TlSymbols *symbols, TlObjectId id) {
   TlObject *object = tl_run_object(symbols->run, id);
   if (!object->module)
