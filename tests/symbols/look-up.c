@@ -18,6 +18,7 @@ static void test_names(void) {
       {"_Z4pushIiEvT_", "push"},
       {"_ZN5QueueISt4pairIilEElsERKS1_", "Queue::operator<<"},
       {"_ZltIiEbR1AT_", "operator<"},
+      {"_ZeqIiEbR1AT_", "operator=="},
       {"_ZN1AptEv", "A::operator->"},
       {"_ZN1AclEv", "A::operator()"},
       {"_ZZNK1A1fEvENKUliE0_clEi", "A::f::{lambda#2}"},

@@ -110,12 +110,13 @@ def test_mini_debug_info(tmp_path):
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 @pytest.mark.parametrize("version", ["-gdwarf-4", "-gdwarf-5"])
-@pytest.mark.parametrize("prefix", [".", "/moved/away"])
-def test_a_prefix_map(tmp_path, compiler, version, prefix):
+@pytest.mark.parametrize("prefix, absolute", [(".", False), (".", True), ("/moved/away", False)])
+def test_a_prefix_map(tmp_path, compiler, version, prefix, absolute):
     source = copy_sources(tmp_path / "src")
     (tmp_path / "out").mkdir()
     flags = ["-O2", "-g", version, f"-fdebug-prefix-map={tmp_path}={prefix}"]
-    run(compiler, *flags, "../src/my cache.c", "-o", "cache", cwd=tmp_path / "out")
+    name = source if absolute else "../src/my cache.c"
+    run(compiler, *flags, name, "-o", "cache", cwd=tmp_path / "out")
     expected = source if prefix == "." else "/moved/away/src/my cache.c"
     assert_cache_is_described(record(tmp_path, tmp_path / "out" / "cache"), expected)
 

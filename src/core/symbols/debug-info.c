@@ -42,13 +42,14 @@ static void free_index(void *data) {
   g_free(index);
 }
 
+/* Of several copies of an inline function, the linker keeps the first, so that ranks highest. */
 static void add_ranges(GArray *ranges, Dwarf_Die *die, uint32_t item) {
   Dwarf_Addr base;
   Dwarf_Addr start;
   Dwarf_Addr end;
   for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;)
     if (start > 1) /* linkers move the code that they discard to 0 or 1 */
-      tl_range_index_add(ranges, start, end, item, 0);
+      tl_range_index_add(ranges, start, end, item, UINT32_MAX - item);
 }
 
 TlDebugInfo *tl_debug_info_new(const TlModuleFiles *files) {

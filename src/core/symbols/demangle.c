@@ -27,15 +27,15 @@ static const char *skip_group(const char *text) {
   return text;
 }
 
-/* The length of the operator's name that text starts with, or 0. */
+/* The length of the operator's name that text starts with, if that looks like a bracket; else 0. */
 static size_t operator_length(const char *text) {
+  static const char *const signs[] = {"()", "<=>", "<<", "<"};
   if (!g_str_has_prefix(text, OPERATOR))
     return 0;
-  const char *sign = text + strlen(OPERATOR);
-  if (g_str_has_prefix(sign, "()") || g_str_has_prefix(sign, "[]"))
-    return strlen(OPERATOR) + 2;
-  size_t length = strspn(sign, "<>=-*");
-  return length ? strlen(OPERATOR) + length : 0;
+  for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+    if (g_str_has_prefix(text + strlen(OPERATOR), signs[i]))
+      return strlen(OPERATOR) + strlen(signs[i]);
+  return 0;
 }
 
 static void remove_suffix(GString *text, const char *suffix) {

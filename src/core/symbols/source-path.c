@@ -27,9 +27,13 @@ char *tl_source_path_resolve(const char *name, const char *folder, const char *m
   g_autofree char *path = joined ? g_strdup(name) : g_build_filename(folder, name, NULL);
   if (g_path_is_absolute(path))
     return normalise(path);
+  /* A name that was absolute before the map made it "./name" is not relative to the folder. */
+  gboolean mapped = g_str_has_prefix(name, "./");
   char *found = find_above(module, path);
+  if (!found && mapped)
+    found = find_above(module, name);
   if (found)
     return found;
-  g_autofree char *rooted = g_canonicalize_filename(path, "/");
+  g_autofree char *rooted = g_canonicalize_filename(mapped ? name : path, "/");
   return g_strdup(rooted + 1);
 }
