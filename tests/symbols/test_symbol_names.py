@@ -75,7 +75,8 @@ def test_a_tail_call_is_recovered_only_where_it_is_certain(tmp_path, compiler, v
     source = "symbols/tail.c"
     assert wait_sites(record(tmp_path, build(source, version, compiler=compiler))) == {
         (None, "rest", line_of(source, "TAIL WAIT")),
-        (None, "main", line_of(source, "EITHER CALL")),
+        (None, "either", line_of(source, "CHOSEN WAIT")),
+        (None, "main", line_of(source, "UNCERTAIN CALL")),
     }
 
 

@@ -26,6 +26,7 @@ static void rebuild_stacks(TlSymbols *symbols, TlRun *run, const bool *improved)
   for (TlStackId id = 1; id <= TL_LAST_ID(run->stacks); id++) {
     TlStack *stack = tl_run_stack(run, id);
     uint32_t first = run->stack_frames->len;
+    const char *callee = NULL; /* the wrapped function, which has no module, if that came last */
     for (uint32_t i = 0; i < stack->depth; i++) {
       TlFrameId old = g_array_index(old_stack_frames, TlFrameId, stack->first + i);
       const TlFrame *frame = &g_array_index(old_frames, TlFrame, old);
@@ -34,8 +35,12 @@ static void rebuild_stacks(TlSymbols *symbols, TlRun *run, const bool *improved)
           kept_as[old] = tl_run_add_frame(run, frame);
         g_array_append_val(run->stack_frames, kept_as[old]);
       } else if (!frame->inlined) {
+        if (callee)
+          tl_symbols_add_tail_frames(symbols, frame->module, frame->address, callee,
+                                     run->stack_frames);
         tl_symbols_add_frames(symbols, frame->module, frame->address, run->stack_frames);
       }
+      callee = frame->module ? NULL : frame->function;
     }
     stack->first = first;
     stack->depth = run->stack_frames->len - first;

@@ -138,9 +138,11 @@ GArray *tl_module_reader_frames(TlModuleReader *reader, uint64_t address) {
   return frames;
 }
 
-uint64_t tl_module_reader_tail_call(TlModuleReader *reader, uint64_t address) {
-  const TlElfFile *binary = reader->files->binary;
-  return reader->info && binary ? tl_tail_call_find(reader->info, binary, address) : 0;
+GArray *tl_module_reader_tail_calls(TlModuleReader *reader, uint64_t address, const char *callee) {
+  GArray *jumps = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+  if (reader->info && reader->files->binary)
+    tl_tail_call_find(reader->info, reader->files->binary, address, callee, jumps);
+  return jumps;
 }
 
 static GString *variable_from_symbol(const char *symbol) {

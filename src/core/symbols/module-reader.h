@@ -18,8 +18,8 @@ TlSymbolStatus tl_module_reader_status(const TlModuleReader *reader);
  * A function's first address gives just that function, at the line that names it. */
 GArray *tl_module_reader_frames(TlModuleReader *reader, uint64_t address);
 
-/* See tl_tail_call_find(). */
-uint64_t tl_module_reader_tail_call(TlModuleReader *reader, uint64_t address);
+/* The jumps of tl_tail_call_find(). */
+GArray *tl_module_reader_tail_calls(TlModuleReader *reader, uint64_t address, const char *callee);
 
 /* The name of the static variable, or part of one, at address; NULL if unknown. Sets the file and
  * line of definition if they are known. */

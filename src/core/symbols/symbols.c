@@ -109,11 +109,12 @@ void tl_symbols_add_frames(TlSymbols *symbols, TlModuleId module, uint64_t addre
     g_array_append_val(frames, id);
 }
 
-void tl_symbols_add_tail_call(TlSymbols *symbols, TlModuleId module, uint64_t address,
-                              GArray *frames) {
-  uint64_t jump = tl_module_reader_tail_call(reader_of(symbols, module), address);
-  if (jump)
-    tl_symbols_add_frames(symbols, module, jump, frames);
+void tl_symbols_add_tail_frames(TlSymbols *symbols, TlModuleId module, uint64_t address,
+                                const char *callee, GArray *frames) {
+  g_autoptr(GArray) jumps =
+      tl_module_reader_tail_calls(reader_of(symbols, module), address, callee);
+  for (unsigned i = 0; i < jumps->len; i++)
+    tl_symbols_add_frames(symbols, module, g_array_index(jumps, uint64_t, i), frames);
 }
 
 void tl_symbols_name_object(TlSymbols *symbols, TlObjectId id) {

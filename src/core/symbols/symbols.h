@@ -24,10 +24,11 @@ TlSymbolStatus tl_symbols_search(TlSymbols *symbols, TlModuleId module);
  * frames to the run only once. */
 void tl_symbols_add_frames(TlSymbols *symbols, TlModuleId module, uint64_t address, GArray *frames);
 
-/* Call this first for a stack's innermost address, if that is a call into the collector. Where the
- * call really went to a function that ends by jumping there, appends that function's frames. */
-void tl_symbols_add_tail_call(TlSymbols *symbols, TlModuleId module, uint64_t address,
-                              GArray *frames);
+/* For a stack's innermost call site, which entered callee ("pthread_mutex_unlock"): if the call
+ * really went to a function that ends by jumping there, appends the frames that are missing. Where
+ * several jumps could have been taken it appends none, and the caller's line stands. */
+void tl_symbols_add_tail_frames(TlSymbols *symbols, TlModuleId module, uint64_t address,
+                                const char *callee, GArray *frames);
 
 /* Names a static object from its module and module_address. If no init call was seen, also makes
  * its definition its created_stack and origin. */

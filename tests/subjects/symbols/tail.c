@@ -1,21 +1,31 @@
-/* At -O2, rest() ends in a jump, and so is on no stack. either() has two, and stays unknown. */
+/* At -O2 these functions end in jumps, and so are on no stack. */
 #include <time.h>
+
+#define APART __attribute__((noinline))
 
 static const struct timespec moment = {0, 1000000};
 
-__attribute__((noinline)) void rest(void) {
+APART void rest(void) {
   nanosleep(&moment, NULL); /* TAIL WAIT */
 }
 
-__attribute__((noinline)) void either(int choice) {
-  if (choice)
-    nanosleep(&moment, NULL);
+APART void either(int choice) {
+  if (choice == 1)
+    rest();
   else
-    clock_nanosleep(CLOCK_MONOTONIC, 0, &moment, NULL);
+    clock_nanosleep(CLOCK_MONOTONIC, 0, &moment, NULL); /* CHOSEN WAIT */
+}
+
+APART void uncertain(int choice) {
+  if (choice == 1)
+    rest();
+  else
+    nanosleep(&moment, NULL);
 }
 
 int main(int argc, char **argv) {
-  rest();
-  either(argc); /* EITHER CALL */
+  either(argc);
+  either(argc + 1);
+  uncertain(argc); /* UNCERTAIN CALL */
   return 0;
 }
