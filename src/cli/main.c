@@ -12,6 +12,7 @@ static const struct {
   const char *summary;
 } commands[] = {
     /* In the order in which a user meets them. */
+    {"view", tl_view_main, N_("Open the window")},
     {"query", tl_query_main, N_("Ask a result anything, in SQL")},
 };
 

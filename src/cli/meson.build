@@ -4,6 +4,7 @@ tautline = executable(
     'command.c',
     'main.c',
     'query.c',
+    'view.c',
   ),
   dependencies: core,
   install: true,

@@ -52,6 +52,8 @@ static TlValue get_number(const TlAttribute *attribute, int64_t number) {
 }
 
 static const char *get_keyword(const TlAttribute *attribute, int64_t number) {
+  if (attribute->unknown == TL_UNKNOWN_IS_ZERO && number == 0)
+    return NULL;
   if (!attribute->keywords)
     return tl_term_keyword(attribute->terms, (unsigned)number);
   const char *const *keyword = attribute->keywords;
@@ -134,6 +136,8 @@ bool tl_attribute_set(const TlAttribute *attribute, TlRun *run, void *row, const
   unsigned number;
   switch (attribute->type) {
   case TL_AS_KEYWORD:
+    if (value->type == TL_VALUE_NULL)
+      return set_number(attribute, row, value);
     if (value->type != TL_VALUE_TEXT || !parse_keyword(attribute, value->text, &number))
       return false;
     store(attribute, row, number);

@@ -113,7 +113,8 @@ static bool read_table(Reader *reader, const TlPlainTable *table, GArray *rows) 
   g_autoptr(sqlite3_stmt) select = select_rows(reader->database, table);
   int step;
   for (int64_t id = 1; (step = sqlite3_step(select)) == SQLITE_ROW; id++) {
-    void *row = tl_schema_row(g_array_set_size(rows, rows->len + 1), rows->len - 1);
+    g_array_set_size(rows, rows->len + 1);
+    void *row = tl_schema_row(rows, rows->len - 1);
     memset(row, 0, g_array_get_element_size(rows));
     if (sqlite3_column_int64(select, 0) != id || !read_row(reader, select, table, row))
       return false;
@@ -208,4 +209,10 @@ TlRun *tl_reader_open(const char *path, sqlite3 **database, GError **error) {
 TlRun *tl_store_open(const char *path, GError **error) {
   sqlite3 *database;
   return tl_reader_open(path, &database, error);
+}
+
+bool tl_store_check_kind(const char *path, GError **error) {
+  int64_t size;
+  g_autoptr(sqlite3) database = tl_result_file_open(path, &size, error);
+  return database;
 }

@@ -63,12 +63,12 @@ static TlValue object_name(const TlRun *run, uint32_t id, const void *row) {
   return tl_value_take_text(tl_run_object_name(run, id));
 }
 
-static const char *const origins[] = {"first_use", "init", "definition", NULL};
+static const char *const origins[] = {"first use", "init", "definition", NULL};
 
 #define TL_STRUCT TlObject
 static const TlAttribute object_attributes[] = {
     {"name", TL_AS_DERIVED_TEXT, .derive = object_name},
-    {"type", TL_AS_KEYWORD, TL_MEMBER(type), .terms = TL_TERMS_OBJECT_TYPE},
+    {"type", TL_AS_KEYWORD, TL_MEMBER(type), TL_UNKNOWN_IS_ZERO, .terms = TL_TERMS_OBJECT_TYPE},
     {"waits", TL_AS_NUMBER, TL_MEMBER(waits)},
     {"wait_ns", TL_AS_TIME, TL_MEMBER(wait_time)},
     {"impact_ns", TL_AS_TIME, TL_MEMBER(impact)},

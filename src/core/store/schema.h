@@ -24,6 +24,17 @@ typedef struct {
   TlChunk chunk;
 } TlChunkEntry;
 
+/* A table that only a query has. Its columns thread_id, object_id, start_ns, end_ns and time_ns
+ * narrow its scans. */
+typedef struct {
+  const char *name;
+  const TlAttribute *attributes;
+  TlStreamKind kind;
+} TlEventTable;
+
+/* A NULL name ends them. */
+extern const TlEventTable tl_schema_event_tables[];
+
 static inline GArray *tl_schema_rows(const TlPlainTable *table, const TlRun *run) {
   return G_STRUCT_MEMBER(GArray *, run, table->rows);
 }

@@ -13,6 +13,9 @@
  * on reading the file that it opened, even if that is replaced or removed. */
 TlRun *tl_store_open(const char *path, GError **error);
 
+/* Whether path holds a result of a format that we know, judging by its first bytes and its size. */
+bool tl_store_check_kind(const char *path, GError **error);
+
 /* Whether a new result could be made at path. Leaves nothing behind. Fails with G_IO_ERROR_EXISTS
  * if anything has that name. */
 bool tl_store_check_new(const char *path, GError **error);
