@@ -13,6 +13,7 @@ static const struct {
 } commands[] = {
     /* In the order in which a user meets them. */
     {"view", tl_view_main, N_("Open the window")},
+    {"report", tl_report_main, N_("Explain a result, or add it up by thread, object or line")},
     {"query", tl_query_main, N_("Ask a result anything, in SQL")},
 };
 

@@ -5,6 +5,7 @@ tautline = executable(
     'main.c',
     'query.c',
     'view.c',
+    'report.c',
   ),
   dependencies: core,
   install: true,

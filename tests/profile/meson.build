@@ -1,0 +1,1 @@
+c_tests += ['profile/planted', 'profile/properties', 'profile/summary']

@@ -2,6 +2,7 @@
 
 #include "core/analysis/concurrency.h"
 #include "core/analysis/critical-path.h"
+#include "core/analysis/profile/tallies.h"
 
 static void total_waits(TlRun *run) {
   for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++) {
@@ -29,4 +30,5 @@ void tl_analysis_complete(TlRun *run) {
                         tl_run_open_stream(run, TL_STREAM_PATH, 0), NULL);
   total_waits(run);
   total_impact(run);
+  tl_tallies_make(run);
 }

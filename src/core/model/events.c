@@ -41,6 +41,18 @@ static const TlField step_fields[] = {
     FIELD(TlStep, cpus, NUMBER),
 };
 
+static const TlField tally_fields[] = {
+    FIELD(TlTally, slot, NUMBER),          FIELD(TlTally, thread, THREAD),
+    FIELD(TlTally, object, OBJECT),        FIELD(TlTally, stack, STACK),
+    FIELD(TlTally, other_stack, STACK),    FIELD(TlTally, bucket, NUMBER),
+    FIELD(TlTally, category, CATEGORY),    FIELD(TlTally, state, STATE),
+    FIELD(TlTally, level, NUMBER),         FIELD(TlTally, concurrency, NUMBER),
+    FIELD(TlTally, launcher, NUMBER),      FIELD(TlTally, longest_thread, THREAD),
+    FIELD(TlTally, longest_start, NUMBER), FIELD(TlTally, longest, NUMBER),
+    FIELD(TlTally, time, NUMBER),          FIELD(TlTally, ready, NUMBER),
+    FIELD(TlTally, count, NUMBER),
+};
+
 const TlLayout *tl_stream_kind_layout(TlStreamKind kind) {
   static const TlLayout layouts[TL_N_STREAM_KINDS] = {
       [TL_STREAM_WAITS] = LAYOUT(TlWait, start, end, wait_fields),
@@ -48,6 +60,7 @@ const TlLayout *tl_stream_kind_layout(TlStreamKind kind) {
       [TL_STREAM_MARKS] = LAYOUT(TlMark, time, time, mark_fields),
       [TL_STREAM_PATH] = LAYOUT(TlSegment, start, end, segment_fields),
       [TL_STREAM_STEPS] = LAYOUT(TlStep, start, end, step_fields),
+      [TL_STREAM_TALLIES] = LAYOUT(TlTally, slot, slot, tally_fields),
   };
   return &layouts[kind];
 }

@@ -99,13 +99,37 @@ typedef struct {
   uint32_t cpus;
 } TlStep;
 
+/* The time that shares one key: what a profile is made of. See analysis/profile/tallies.c. */
+typedef struct {
+  /* The key. */
+  TlThreadId thread;
+  TlObjectId object;
+  TlStackId stack;
+  TlStackId other_stack;
+  uint32_t bucket; /* of a wait's length; 0 for time that is no wait */
+  uint8_t category;
+  uint8_t state;
+  uint8_t level;
+  uint8_t concurrency; /* TlConcurrencyClass */
+  uint8_t launcher;
+
+  TlThreadId longest_thread; /* of the longest wait, or segment of the path */
+  TlTime longest_start;
+  TlTime longest;
+  TlTime time;  /* in state */
+  TlTime ready; /* besides, from the waits' signals to their ends */
+  uint64_t count;
+  int64_t slot; /* orders the stream, in place of a time */
+} TlTally;
+
 /* The numbers are stored in results: only append. */
 typedef enum {
-  TL_STREAM_WAITS, /* TlWait, for each thread */
-  TL_STREAM_HOLDS, /* TlHold, for each thread */
-  TL_STREAM_MARKS, /* TlMark, for each thread */
-  TL_STREAM_PATH,  /* TlSegment */
-  TL_STREAM_STEPS, /* TlStep */
+  TL_STREAM_WAITS,   /* TlWait, for each thread */
+  TL_STREAM_HOLDS,   /* TlHold, for each thread */
+  TL_STREAM_MARKS,   /* TlMark, for each thread */
+  TL_STREAM_PATH,    /* TlSegment */
+  TL_STREAM_STEPS,   /* TlStep */
+  TL_STREAM_TALLIES, /* TlTally */
   TL_N_STREAM_KINDS,
 } TlStreamKind;
 

@@ -12,18 +12,28 @@ typedef enum {
   TL_VERDICT_UNDER_SUBSCRIBED,
   TL_VERDICT_PARALLEL,
   TL_VERDICT_OVER_SUBSCRIBED,
+  TL_N_VERDICTS,
 } TlVerdict;
+
+/* An object that matters to the path or has much waiting, and the lines that most of it is at. */
+typedef struct {
+  const TlProfileRow *row;
+  TlFrameId signal; /* 0 if the path never crosses it */
+  TlFrameId wait;
+} TlSummaryObject;
 
 /* Texts are translated, plain and valid UTF-8, but hold the target's names: escape them. */
 typedef struct {
   TlVerdict verdict;
   char *headline;             /* one sentence */
   GPtrArray *details;         /* a few more */
-  TlProfile *objects;         /* the critical path by object */
+  TlProfile *objects;         /* the critical path by object, and then by source */
+  GArray *top;                /* TlSummaryObject: a few, by impact */
   const TlProfileRow *object; /* the row that the headline names, if any */
 } TlSummary;
 
-/* Uses the query's range, processors, path and filters; NULL is the whole run. NULL if cancelled. */
+/* Uses the query's range, processors, path and filters; NULL is the whole run. NULL if cancelled.
+ */
 TlSummary *tl_summary_new(TlRun *run, const TlProfileQuery *query, GCancellable *cancellable);
 void tl_summary_free(TlSummary *summary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlSummary, tl_summary_free)

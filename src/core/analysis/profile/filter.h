@@ -30,18 +30,23 @@ bool tl_grouping_parse(const char *text, TlGrouping *grouping);
  *
  *   concurrency                 a level: see tl_level_of()
  *   thread, process, module     its id
- *   object                      its id, or TL_KEY_FOLD | the first of many made on one line
- *   type, category              1 + its value
- *   source, function            the id of a frame there
- *   stack, callers              a number of functions << 32 | a stack that begins with them
+ *   object                      its id; for many made on one line, TL_KEY_FOLD | number << 32 |
+ * first type, category              1 + its value source, function            the id of a frame
+ * there stack, callers              a number of functions << 32 | a stack that begins with them
  *
  * Except as a level, 0 is the time that has no such group.
  */
 typedef uint64_t TlKey;
 
+#define TL_KEY_ID(key) ((uint32_t)(key))
+#define TL_KEY_NUMBER(key) ((uint32_t)((key) >> 32) & INT32_MAX)
 #define TL_KEY_FOLD (UINT64_C(1) << 63)
 /* Whatever launcher processes did, in every grouping but concurrency and category. */
 #define TL_KEY_LAUNCHER TL_KEY_FOLD
+
+static inline bool tl_grouping_is_tree(TlGrouping grouping) {
+  return grouping == TL_GROUP_STACK || grouping == TL_GROUP_CALLERS;
+}
 
 /* Time passes a list of filters if no excluding filter matches it and, for each grouping that has
  * including filters, one of them does. */

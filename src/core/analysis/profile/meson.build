@@ -1,1 +1,13 @@
-core_sources += files()
+core_sources += files(
+  'filter.c',
+  'group-name.c',
+  'keys.c',
+  'level.c',
+  'profile.c',
+  'query.c',
+  'scan.c',
+  'sieve.c',
+  'sites.c',
+  'tallies.c',
+  'tally-table.c',
+)

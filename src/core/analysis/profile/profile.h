@@ -1,15 +1,10 @@
 /* A run's time, added up in a tree of rows. Any thread may make one. */
 #pragma once
 
+#include "core/analysis/profile/place.h"
 #include "core/analysis/profile/query.h"
 
 #include <gio/gio.h>
-
-/* Somewhere to look in the timeline. Without a thread, there is nowhere. */
-typedef struct {
-  TlThreadId thread;
-  TlRange range;
-} TlPlace;
 
 /* The waits on a row's object, of its thread or begun at its line, on the path or off it. A wait
  * that crosses an edge of the range is cut in the total only. */
@@ -48,7 +43,12 @@ TlProfile *tl_profile_ref(TlProfile *profile);
 void tl_profile_unref(TlProfile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlProfile, tl_profile_unref)
 
+/* A translated sentence for a profile that has no time. */
+const char *tl_profile_why_empty(const TlProfile *profile);
+
 TlTime tl_profile_row_category(const TlProfileRow *row, TlCategory category);
 TlTime tl_profile_row_class(const TlProfileRow *row, TlConcurrencyClass concurrency);
 /* Narrows filters to the row's time, which takes its ancestors' groups as well as its own. */
 void tl_profile_row_narrow(const TlProfileRow *row, GArray *filters);
+/* The class of a row of a concurrency level: the one it had longest, if the processors changed. */
+TlConcurrencyClass tl_profile_level_class(const TlProfile *profile, const TlProfileRow *row);

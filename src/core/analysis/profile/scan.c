@@ -1,0 +1,180 @@
+/* The one place that says which time belongs to which thread, object, stack and level. */
+#include "core/analysis/profile/scan.h"
+
+#include "core/analysis/critical-path.h"
+#include "core/analysis/profile/level.h"
+
+#define MOST_WAITS_OF_SMALL_RUN 50000
+#define CANCEL_CHECK_EVERY 65536
+
+typedef struct {
+  const TlScan *scan;
+  TlRange part;
+  bool fine;
+  TlLevelIndex *levels; /* only when dividing all threads' time by level */
+  TlShadeSums sums;
+  uint64_t events;
+} Scanner;
+
+uint64_t tl_scan_count_waits(const TlRun *run) {
+  uint64_t waits = 0;
+  for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++)
+    waits += tl_stream_length(tl_run_stream(run, TL_STREAM_WAITS, id));
+  return waits;
+}
+
+bool tl_scan_is_small(const TlRun *run) {
+  return tl_scan_count_waits(run) <= MOST_WAITS_OF_SMALL_RUN;
+}
+
+static bool goes_on(Scanner *scanner) {
+  return ++scanner->events % CANCEL_CHECK_EVERY ||
+         !g_cancellable_is_cancelled(scanner->scan->cancellable);
+}
+
+static bool is_launcher(const TlRun *run, TlThreadId thread) {
+  return tl_run_process(run, tl_run_thread(run, thread)->process)->launcher;
+}
+
+/* Gives one copy of tally for each shade that has time. */
+static void give_sums(Scanner *scanner, TlTally *tally) {
+  TlShadeSums *sums = &scanner->sums;
+  for (size_t i = 0; i < sums->n_used; i++) {
+    TlShade shade = sums->used[i];
+    tally->level = (uint8_t)(shade / TL_N_CLASSES);
+    tally->concurrency = (uint8_t)(shade % TL_N_CLASSES);
+    tally->time = sums->time[shade];
+    sums->time[shade] = 0;
+    scanner->scan->take(scanner->scan->data, tally);
+  }
+  sums->n_used = 0;
+}
+
+static void scan_path(Scanner *scanner) {
+  const TlRun *run = scanner->scan->run;
+  const TlProfileQuery *query = scanner->scan->query;
+  const TlStream *path = query->path ? query->path : tl_run_stream(run, TL_STREAM_PATH, 0);
+  g_auto(TlPathCursor) cursor = tl_path_cursor_over(run, path, scanner->part);
+  TlTally tally = {.longest_start = -1};
+  for (TlRange piece; tl_path_cursor_next(&cursor, &piece) && goes_on(scanner);) {
+    const TlSegment *segment = cursor.segment;
+    if (segment->start != tally.longest_start) {
+      give_sums(scanner, &tally);
+      tally = (TlTally){
+          .thread = segment->thread,
+          .object = segment->object,
+          .stack = segment->stack,
+          .other_stack = segment->other_stack,
+          .category = segment->category,
+          .state = segment->state,
+          .launcher = is_launcher(run, segment->thread),
+          .longest = segment->end - segment->start,
+          .longest_start = segment->start,
+          .longest_thread = segment->thread,
+      };
+    }
+    tl_shade_sums_add(&scanner->sums, tl_shade_of(cursor.step, query->cpus),
+                      piece.end - piece.start);
+  }
+  give_sums(scanner, &tally);
+}
+
+/* Gives a stretch in one state that is no wait to count, at the thread and site that tally has. */
+static void give_stretch(Scanner *scanner, TlTally tally, TlState state, TlTime start, TlTime end) {
+  TlRange stretch = {MAX(start, scanner->part.start), MIN(end, scanner->part.end)};
+  if (stretch.start >= stretch.end)
+    return;
+  tally.state = (uint8_t)state;
+  tally.time = stretch.end - stretch.start;
+  if (scanner->levels) {
+    tl_level_index_divide(scanner->levels, stretch, &scanner->sums);
+    give_sums(scanner, &tally);
+  } else {
+    scanner->scan->take(scanner->scan->data, &tally);
+  }
+}
+
+static void give_wait(Scanner *scanner, TlTally *tally, const TlWait *wait) {
+  const TlScan *scan = scanner->scan;
+  TlRange part = scanner->part;
+  bool counts = wait->end <= part.end || part.end >= MIN(scan->query->range.end, scan->run->wall);
+  tally->state = wait->state;
+  tally->time = tl_range_overlap(part, wait->start, wait->signal);
+  tally->ready = tl_range_overlap(part, wait->signal, wait->end);
+  tally->bucket = tl_bucket_of(wait->end - wait->start, scanner->fine);
+  tally->count = counts;
+  tally->longest = wait->end - wait->start;
+  tally->longest_start = wait->start;
+  tally->longest_thread = tally->thread;
+  scan->take(scan->data, tally);
+}
+
+static void scan_thread(Scanner *scanner, TlThreadId id) {
+  const TlRun *run = scanner->scan->run;
+  const TlThread *thread = tl_run_thread(run, id);
+  TlRange part = scanner->part;
+  if (!tl_range_overlap(part, thread->created, thread->end))
+    return;
+  const TlTally blank = {.thread = id, .launcher = is_launcher(run, id)};
+  give_stretch(scanner, blank, TL_STATE_READY, thread->created, thread->start);
+
+  TlTally counted = blank;
+  TlTime running = 0;
+  TlTime since = thread->start;
+  g_auto(TlCursor) cursor = tl_cursor_at(tl_run_stream(run, TL_STREAM_WAITS, id), part.start);
+  for (const TlWait *wait;
+       (wait = tl_cursor_next(&cursor)) && wait->start < part.end && goes_on(scanner);) {
+    if (scanner->levels)
+      give_stretch(scanner, blank, TL_STATE_RUNNING, since, wait->start);
+    else
+      running += tl_range_overlap(part, since, wait->start);
+    since = wait->end;
+
+    if (scanner->levels || (!wait->object && wait->state == TL_STATE_UNKNOWN)) {
+      TlTally site = blank;
+      site.object = wait->object;
+      site.stack = wait->stack;
+      give_stretch(scanner, site, wait->state, wait->start, wait->signal);
+      give_stretch(scanner, site, TL_STATE_READY, wait->signal, wait->end);
+    } else {
+      counted.object = wait->object;
+      counted.stack = wait->stack;
+      give_wait(scanner, &counted, wait);
+    }
+  }
+  give_stretch(scanner, blank, TL_STATE_RUNNING, since, thread->end);
+  if (running) {
+    TlTally between_waits = blank;
+    between_waits.state = TL_STATE_RUNNING;
+    between_waits.time = running;
+    scanner->scan->take(scanner->scan->data, &between_waits);
+  }
+}
+
+static void scan_threads(Scanner *scanner) {
+  const TlScan *scan = scanner->scan;
+  for (TlThreadId id = 1; id <= TL_LAST_ID(scan->run->threads); id++)
+    if (!g_cancellable_is_cancelled(scan->cancellable) &&
+        (!scan->wants_thread || scan->wants_thread(scan->data, id)))
+      scan_thread(scanner, id);
+}
+
+void tl_scan_events(const TlScan *scan, TlRange part) {
+  if (part.start >= part.end)
+    return;
+  Scanner scanner = {.scan = scan, .part = part};
+  if (scan->scope == TL_SCOPE_PATH) {
+    scan_path(&scanner);
+  } else if (!(scan->detail & TL_DETAIL_LEVEL)) {
+    scanner.fine = tl_scan_is_small(scan->run);
+    scan_threads(&scanner);
+  } else {
+    while (part.start < part.end && !g_cancellable_is_cancelled(scan->cancellable)) {
+      scanner.part = part;
+      scanner.levels = tl_level_index_new(scan->run, scan->query->cpus, &scanner.part);
+      scan_threads(&scanner);
+      tl_level_index_free(scanner.levels);
+      part.start = scanner.part.end;
+    }
+  }
+}

@@ -1,0 +1,101 @@
+/* Adds up time by pair of stacks and by line of one file. */
+#include "core/analysis/profile/sites.h"
+
+#include "core/analysis/profile/sieve.h"
+
+static int compare_pairs(gconstpointer first, gconstpointer second) {
+  const TlSitePair *a = first, *b = second;
+  TlTime difference = a->impact != b->impact ? b->impact - a->impact : b->overhead - a->overhead;
+  return (difference > 0) - (difference < 0);
+}
+
+GArray *tl_sites_pairs(const TlRun *run, const TlProfileQuery *query, GCancellable *cancellable) {
+  g_autoptr(TlKeys) keys = tl_keys_new(run, query->filters);
+  g_auto(TlTallyTable) path = {TL_DETAIL_SITE | TL_DETAIL_PAIR};
+  tl_sieve_gather(&(TlSieve){run, query, keys, cancellable}, TL_SCOPE_PATH, &path);
+  if (g_cancellable_is_cancelled(cancellable))
+    return NULL;
+
+  GArray *pairs = g_array_new(false, true, sizeof(TlSitePair));
+  g_auto(TlTallyTable) distinct = {path.detail};
+  for (uint32_t i = 0; i < path.length; i++) {
+    const TlTally *tally = &path.tallies[i];
+    bool is_impact = tally->category == TL_CATEGORY_IMPACT;
+    if (!is_impact && tally->category != TL_CATEGORY_OVERHEAD)
+      continue;
+    TlTally key = {.stack = is_impact ? tally->stack : tally->other_stack,
+                   .other_stack = is_impact ? tally->other_stack : tally->stack};
+    uint32_t index = tl_tally_table_add(&distinct, &key);
+    g_array_set_size(pairs, distinct.length);
+    TlSitePair *pair = &g_array_index(pairs, TlSitePair, index);
+    pair->signal_stack = key.stack;
+    pair->wait_stack = key.other_stack;
+    *(is_impact ? &pair->impact : &pair->overhead) += tally->time;
+    if (tally->longest > tl_place_length(pair->longest)) {
+      pair->object = tally->object;
+      pair->longest = tl_tally_longest(tally);
+    }
+  }
+  g_array_sort(pairs, compare_pairs);
+  return pairs;
+}
+
+static int compare_lines(gconstpointer first, gconstpointer second) {
+  uint32_t a = ((const TlSiteLine *)first)->line, b = ((const TlSiteLine *)second)->line;
+  return (a > b) - (a < b);
+}
+
+/* Appends amount once for each distinct line of file on the stack. */
+static void add_lines(GArray *lines, const TlRun *run, TlStackId stack, const char *file,
+                      TlSiteLine amount) {
+  guint first = lines->len;
+  uint32_t depth;
+  const TlFrameId *frames = tl_run_stack_frames(run, stack, &depth);
+  for (uint32_t i = 0; i < depth; i++) {
+    const TlFrame *frame = tl_run_frame(run, frames[i]);
+    bool is_new = frame->line && g_strcmp0(frame->file, file) == 0;
+    for (guint j = first; is_new && j < lines->len; j++)
+      is_new = g_array_index(lines, TlSiteLine, j).line != frame->line;
+    amount.line = frame->line;
+    if (is_new)
+      g_array_append_val(lines, amount);
+  }
+}
+
+static void merge_lines(GArray *lines) {
+  g_array_sort(lines, compare_lines);
+  guint length = 0;
+  for (guint i = 0; i < lines->len; i++) {
+    TlSiteLine line = g_array_index(lines, TlSiteLine, i);
+    if (length && g_array_index(lines, TlSiteLine, length - 1).line == line.line) {
+      g_array_index(lines, TlSiteLine, length - 1).impact += line.impact;
+      g_array_index(lines, TlSiteLine, length - 1).wait += line.wait;
+    } else {
+      g_array_index(lines, TlSiteLine, length++) = line;
+    }
+  }
+  g_array_set_size(lines, length);
+}
+
+GArray *tl_sites_lines(const TlRun *run, const TlProfileQuery *query, const char *file,
+                       GCancellable *cancellable) {
+  g_autoptr(TlKeys) keys = tl_keys_new(run, query->filters);
+  TlSieve sieve = {run, query, keys, cancellable};
+  g_auto(TlTallyTable) table = {TL_DETAIL_SITE};
+  tl_sieve_gather(&sieve, TL_SCOPE_PATH, &table);
+  if (tl_sieve_counts_waits(&sieve))
+    tl_sieve_gather(&sieve, TL_SCOPE_THREADS, &table);
+  if (g_cancellable_is_cancelled(cancellable))
+    return NULL;
+
+  GArray *lines = g_array_new(false, false, sizeof(TlSiteLine));
+  for (uint32_t i = 0; i < table.length; i++) {
+    const TlTally *tally = &table.tallies[i];
+    if (tally->bucket)
+      add_lines(lines, run, tally->stack, file, (TlSiteLine){.wait = tally->time + tally->ready});
+    else if (tally->category == TL_CATEGORY_IMPACT)
+      add_lines(lines, run, tally->stack, file, (TlSiteLine){.impact = tally->time});
+  }
+  merge_lines(lines);
+  return lines;
+}
