@@ -1,5 +1,7 @@
-scratch = static_library('store-scratch', 'scratch.c', dependencies: support)
-foreach name : ['printing', 'querying', 'writing']
-  program = executable('store_' + name, name + '.c', dependencies: support, link_with: scratch)
+store_support = static_library('store-support', 'scratch.c', 'walk.c', dependencies: support)
+foreach name : ['damage', 'printing', 'querying', 'writing']
+  program = executable('store_' + name, name + '.c', dependencies: support, link_with: store_support)
   test('store/' + name, program, env: test_env, protocol: 'tap', suite: 'store', timeout: 120)
 endforeach
+
+executable('store-benchmark', '../../benchmarks/store.c', dependencies: support)
