@@ -24,6 +24,10 @@ typedef enum {
   TL_LAUNCH_ERROR_NOT_FOUND = 127,
 } TlLaunchError;
 
+/* Sets such an error, with any bytes in it made safe to show, and returns false. */
+bool tl_launch_fail(GError **error, TlLaunchError code, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
 /* The message is one line of valid UTF-8. */
 bool tl_activity_check_field(const TlActivity *activity, TlActivityField field, GError **error);
 /* Reports the first mistake in any field. */
@@ -31,3 +35,8 @@ bool tl_activity_check(const TlActivity *activity, GError **error);
 
 /* The files with something in them that the redirections would replace. Never NULL. */
 char **tl_activity_check_replaced(const TlActivity *activity);
+/* Whether two of an activity's paths, either of which may be NULL, are one regular file. */
+bool tl_activity_check_same_file(const TlActivity *activity, const char *one, const char *other);
+
+/* The TlCheck of core/record/readiness.h, for an activity that has a program. */
+GPtrArray *tl_activity_check_readiness(const TlActivity *activity);

@@ -3,8 +3,17 @@
 
 #include "core/record/activity.h"
 
-/* Options that edit activity, which must outlive the group. */
-GOptionGroup *tl_activity_options_group(TlActivity *activity);
+/* Holds what the options say until there is an activity, new or loaded, to apply it to. */
+typedef struct TlActivityOptions TlActivityOptions;
+
+/* others are the command's own options, which come first. */
+TlActivityOptions *tl_activity_options_new(const GOptionEntry *others);
+void tl_activity_options_free(TlActivityOptions *options);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlActivityOptions, tl_activity_options_free)
+
+const GOptionEntry *tl_activity_options_entries(const TlActivityOptions *options);
+bool tl_activity_options_apply(const TlActivityOptions *options, TlActivity *activity,
+                               GError **error);
 
 /* The `tautline record` command that does the same, quoted for a shell. */
 char *tl_activity_options_command_line(const TlActivity *activity);

@@ -55,7 +55,7 @@ typedef struct {
   bool errors_to_output;
 
   GArray *modules; /* TlModuleChoice; change it through tl_activity_choice() */
-  int level;       /* for modules of interest that have none of their own */
+  int level;       /* for every module that has none of its own */
 
   bool start_paused;
   TlTime delay;        /* recording begins this long after the launch */
@@ -83,8 +83,14 @@ char *tl_activity_path(const TlActivity *activity, const char *path);
 /* Makes every relative path absolute, taking it from base instead of the activity's folder. */
 void tl_activity_anchor(TlActivity *activity, const char *base);
 
+/* The user's environment with the activity's variables. */
+char **tl_activity_environment(const TlActivity *activity);
 /* Where the launch would find a program or launcher, as an absolute path; NULL if nowhere. */
 char *tl_activity_find(const TlActivity *activity, const char *program);
+/* The launcher as a command, without the arguments; NULL if there is none. */
+char **tl_activity_launcher_words(const TlActivity *activity);
 /* What is started: the launcher or else the program, then the arguments. */
 char **tl_activity_words(const TlActivity *activity);
 bool tl_activity_redirects(const TlActivity *activity);
+/* What is started, quoted for a shell and fit to keep in a result: it has no variable's value. */
+char *tl_activity_command(const TlActivity *activity);

@@ -1,4 +1,16 @@
-core_sources += files('installation.c')
+# What to record.
+core_sources += files(
+  'activity-check.c',
+  'activity-file.c',
+  'activity-key.c',
+  'activity-list.c',
+  'activity-options.c',
+  'activity.c',
+  'module-choice.c',
+  'settings.c',
+  'shell-words.c',
+  'wrapper-script.c',
+)
 
 # Judging a program before its launch.
 core_sources += files(
@@ -7,4 +19,23 @@ core_sources += files(
   'program-file.c',
   'readiness.c',
   'remote-command.c',
+)
+
+# Launching, watching and recovering.
+core_sources += files(
+  'control.c',
+  'conversion.c',
+  'installation.c',
+  'launch.c',
+  'private-folder.c',
+  'process-tree.c',
+  'processors.c',
+  'recorder.c',
+  'recording.c',
+  'recovery.c',
+  'result-name.c',
+  'run-notes.c',
+  'scratch.c',
+  'signals.c',
+  'watch.c',
 )

@@ -10,26 +10,7 @@
 #pragma once
 
 #include "core/record/activity.h"
-
-typedef enum {
-  TL_PHASE_STARTING,
-  TL_PHASE_RUNNING,
-  TL_PHASE_LINGERING, /* the launched process has ended, and processes that it started have not */
-  TL_PHASE_STOPPING,
-  TL_PHASE_IMPORTING,
-} TlRecordingPhase;
-
-typedef struct {
-  TlRecordingPhase phase;
-  bool paused;
-  TlTime elapsed;
-  uint32_t threads; /* alive now */
-  uint32_t active;  /* of those, the ones that are not waiting: the live concurrency */
-  uint32_t cpus;
-  uint64_t waits;
-  uint64_t bytes;
-  double imported; /* from 0 to 1 */
-} TlRecordingProgress;
+#include "core/record/control.h"
 
 #define TL_TYPE_RECORDING (tl_recording_get_type())
 G_DECLARE_FINAL_TYPE(TlRecording, tl_recording, TL, RECORDING, GObject)
@@ -44,5 +25,6 @@ const char *tl_recording_get_result(TlRecording *recording);
 const GError *tl_recording_get_error(TlRecording *recording);
 
 void tl_recording_set_paused(TlRecording *recording, bool paused);
-/* Ends the target and keeps the run. A target that does not end when asked is killed. */
+/* Ends the target and keeps the run. A target that does not end when asked is killed. Once
+ * the target has ended, this and pausing do nothing. */
 void tl_recording_stop(TlRecording *recording);

@@ -10,7 +10,8 @@ typedef struct {
   char *folder;
   char *command;       /* valid UTF-8 */
   int64_t recorded_at; /* seconds since 1970 */
-  bool running; /* its target still runs: recovering now ends the recording, not the target */
+  bool running;    /* its target still runs: recovering now ends the recording, not the target */
+  bool unattended; /* made by `tautline record --print-variables`: it may not have begun yet */
 } TlLostRun;
 
 /* The user's TlLostRun, oldest first. Quick enough for every start. */

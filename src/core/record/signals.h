@@ -1,0 +1,24 @@
+/* The recorder's signals, taken so that it outlives them and given back to the target untouched. */
+#pragma once
+
+#include <glib.h>
+#include <signal.h>
+#include <stdbool.h>
+
+typedef struct {
+  int fd; /* readable while one is pending */
+  sigset_t original_mask;
+  sigset_t ignored; /* those that this process was started to ignore */
+} TlSignals;
+
+typedef struct {
+  int number;
+  bool from_terminal; /* so the target has had it too */
+} TlSignal;
+
+/* For the rest of the process's life. Call it before any thread is started. */
+bool tl_signals_take(TlSignals *signals, GError **error);
+/* In a child, between fork and exec. */
+void tl_signals_give_back(const TlSignals *signals);
+/* The next that is pending and calls for something; its number is 0 if there is none. */
+TlSignal tl_signals_next(const TlSignals *signals);
