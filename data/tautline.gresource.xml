@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/tautline/Tautline">
     <file>css/common.css</file>
+    <file>css/source.css</file>
     <file>css/window.css</file>
 
     <file alias="gtk/help-overlay.ui">ui/shortcuts.ui</file>

@@ -14,6 +14,7 @@ subdir('import')
 subdir('store')
 subdir('report')
 subdir('record')
+subdir('source')
 
 core = declare_dependency(
   link_with: static_library(

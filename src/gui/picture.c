@@ -8,10 +8,20 @@
 #include <cairo-svg.h>
 #include <glib/gi18n.h>
 
-#define PART_KEY "tl-picture-part"
+#define OFFER_KEY "tl-picture-offer"
+
+typedef struct {
+  GtkWidget *part;
+  TlPictureDraw draw;
+} Offer;
+
+void tl_picture_offer_drawing(GtkWidget *page, GtkWidget *part, TlPictureDraw draw) {
+  g_object_set_data_full(G_OBJECT(page), OFFER_KEY, g_memdup2(&(Offer){part, draw}, sizeof(Offer)),
+                         g_free);
+}
 
 void tl_picture_offer(GtkWidget *page, GtkWidget *part) {
-  g_object_set_data(G_OBJECT(page), PART_KEY, part);
+  tl_picture_offer_drawing(page, part, NULL);
 }
 
 static cairo_status_t collect(void *bytes, const unsigned char *data, unsigned length) {
@@ -19,21 +29,27 @@ static cairo_status_t collect(void *bytes, const unsigned char *data, unsigned l
   return CAIRO_STATUS_SUCCESS;
 }
 
-static void draw(GtkWidget *widget, int width, int height, cairo_surface_t *surface) {
+static void replay(GtkWidget *widget, cairo_t *cr) {
+  int width = gtk_widget_get_allocated_width(widget);
+  int height = gtk_widget_get_allocated_height(widget);
   g_autoptr(GdkPaintable) paintable = gtk_widget_paintable_new(widget);
   GtkSnapshot *snapshot = gtk_snapshot_new();
   gtk_snapshot_append_color(snapshot, &tl_palette_get()->background,
                             &GRAPHENE_RECT_INIT(0, 0, (float)width, (float)height));
   gdk_paintable_snapshot(paintable, snapshot, width, height);
   g_autoptr(GskRenderNode) node = gtk_snapshot_free_to_node(snapshot);
-  cairo_t *cr = cairo_create(surface);
   gsk_render_node_draw(node, cr);
+}
+
+static void paint(GtkWidget *widget, TlPictureDraw draw, cairo_surface_t *surface) {
+  cairo_t *cr = cairo_create(surface);
+  draw(widget, cr);
   cairo_destroy(cr);
 }
 
 bool tl_picture_save(GtkWidget *page, const char *path, GError **error) {
-  GtkWidget *part = g_object_get_data(G_OBJECT(page), PART_KEY);
-  GtkWidget *widget = part ? part : page;
+  const Offer *offer = g_object_get_data(G_OBJECT(page), OFFER_KEY);
+  GtkWidget *widget = offer ? offer->part : page;
   int width = gtk_widget_get_allocated_width(widget);
   int height = gtk_widget_get_allocated_height(widget);
   g_autoptr(GByteArray) bytes = g_byte_array_new();
@@ -42,14 +58,14 @@ bool tl_picture_save(GtkWidget *page, const char *path, GError **error) {
   cairo_status_t status;
   if (g_str_has_suffix(lower, ".svg")) {
     surface = cairo_svg_surface_create_for_stream(collect, bytes, width, height);
-    draw(widget, width, height, surface);
+    paint(widget, offer && offer->draw ? offer->draw : replay, surface);
     cairo_surface_finish(surface);
     status = cairo_surface_status(surface);
   } else {
     int scale = gtk_widget_get_scale_factor(widget);
     surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width * scale, height * scale);
     cairo_surface_set_device_scale(surface, scale, scale);
-    draw(widget, width, height, surface);
+    paint(widget, replay, surface);
     status = cairo_surface_write_to_png_stream(surface, collect, bytes);
   }
   cairo_surface_destroy(surface);

@@ -8,6 +8,7 @@
 #include "gui/banner.h"
 #include "gui/file-chooser.h"
 #include "gui/picture.h"
+#include "gui/source/source-page.h"
 
 #include <glib/gi18n.h>
 
@@ -23,7 +24,7 @@ static const struct {
 
     [TL_PAGE_TIMELINE] = {"timeline", N_("Timeline"), "tl-timeline-symbolic", NULL},
 
-    [TL_PAGE_SOURCE] = {"source", N_("Source"), "tl-source-symbolic", NULL},
+    [TL_PAGE_SOURCE] = {"source", N_("Source"), "tl-source-symbolic", tl_source_page_new},
 };
 
 struct _TlResultView {

@@ -219,6 +219,10 @@ bool tl_view_state_open_source(TlViewState *self, const TlSelection *selection) 
   return false;
 }
 
+void tl_view_state_reload_sources(TlViewState *self) {
+  emit(self, TL_CHANGED_SOURCE_FILES);
+}
+
 static void use_own_path(TlViewpoint *viewpoint, TlRun *run) {
   viewpoint->path = (TlStream *)tl_run_stream(run, TL_STREAM_PATH, 0);
   viewpoint->path_thread = 0;

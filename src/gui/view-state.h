@@ -33,7 +33,8 @@ typedef enum {
   TL_CHANGED_SOURCE = 1 << 8,
   TL_CHANGED_HISTORY = 1 << 9,
   TL_CHANGED_WALKING = 1 << 10,
-  TL_CHANGED_REVEAL = 1 << 11, /* the timeline is asked to scroll to the selection's lane */
+  TL_CHANGED_REVEAL = 1 << 11,       /* the timeline is asked to scroll to the selection's lane */
+  TL_CHANGED_SOURCE_FILES = 1 << 12, /* a moved source tree has been located */
 } TlChanges;
 
 /* How the Profile groups its rows. It is here so that other views can set it and Back restore it.
@@ -92,6 +93,9 @@ void tl_view_state_show_in_timeline(TlViewState *self, const TlSelection *select
 void tl_view_state_show_source(TlViewState *self, const TlSelection *selection, TlSourceView view);
 /* The same with the most telling view that is possible: for a double click or Enter. */
 bool tl_view_state_open_source(TlViewState *self, const TlSelection *selection);
+
+/* Has every source view look for its file again. */
+void tl_view_state_reload_sources(TlViewState *self);
 
 /* Critical Path To Here. Walks off the main thread, and takes the step when done. Thread 0 cancels
  * a walk, and returns to the run's own path. The window shows progress and offers the way back. */
