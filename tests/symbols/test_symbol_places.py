@@ -121,6 +121,12 @@ def test_a_prefix_map(tmp_path, compiler, version, prefix, absolute):
     assert_cache_is_described(record(tmp_path, tmp_path / "out" / "cache"), expected)
 
 
+def test_debug_information_for_other_code_only_is_diagnosed(tmp_path):
+    run("gcc", "-g", "-xc", "-c", "-", "-o", tmp_path / "other.o", input="void other(void) {}")
+    run("gcc", SUBJECTS / CACHE, tmp_path / "other.o", "-o", tmp_path / "cache")
+    assert_no_lines(record(tmp_path, tmp_path / "cache"))
+
+
 def test_a_source_that_is_a_pipe_is_not_read(tmp_path):
     source = copy_sources(tmp_path)
     run("gcc", "-g", source, "-o", tmp_path / "cache")
