@@ -1,9 +1,11 @@
 tautline = executable(
   'tautline',
   files(
+    'check.c',
     'command.c',
     'main.c',
     'query.c',
+    'resolve.c',
     'view.c',
     'report.c',
   ),
