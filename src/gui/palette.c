@@ -2,16 +2,17 @@
 #include "gui/palette.h"
 
 #include <adwaita.h>
+#include <math.h>
 
 #define TILE 6
 
 /* Light, then dark. */
 static const uint32_t class_hues[TL_N_CLASSES][2] = {
-    [TL_CLASS_IDLE] = {0x6b6f7a, 0x9a9ea8},
+    [TL_CLASS_IDLE] = {0x565a64, 0x747884},
     [TL_CLASS_SERIAL] = {0xd1440f, 0xf2683a},
     [TL_CLASS_UNDER_SUBSCRIBED] = {0xeba400, 0xf7c545},
-    [TL_CLASS_PARALLEL] = {0x00917c, 0x2fbfa6},
-    [TL_CLASS_OVER_SUBSCRIBED] = {0x5b44c4, 0x9483f2},
+    [TL_CLASS_PARALLEL] = {0x14a38e, 0x3ccbb0},
+    [TL_CLASS_OVER_SUBSCRIBED] = {0x5b44c4, 0x9483f7},
 };
 static const uint32_t neutral_hue[2] = {0x414654, 0xc4c9d6};
 static const uint32_t running_hue[2] = {0x3f7fc9, 0x4f8fd9};
@@ -89,13 +90,13 @@ static cairo_pattern_t *make_pattern(GdkRGBA color, GdkRGBA marks, TlTexture tex
 static TlPaint make_paint(const TlPalette *palette, const uint32_t hues[2], Shade shade) {
   GdkRGBA hue = from_hex(hues[palette->dark]);
   if (palette->high_contrast)
-    hue = mix(hue, palette->text, 0.22F);
+    hue = mix(hue, palette->text, 0.15F);
   GdkRGBA color = mix(palette->background, hue, shade.strength);
   GdkRGBA marks = shade.texture == TL_TEXTURE_DOTS
                       ? mix(color, palette->background, 0.85F)
                       : mix(color, hue, palette->high_contrast ? 1 : shade.strength + 0.3F);
-  float lightness = 0.299F * color.red + 0.587F * color.green + 0.114F * color.blue;
-  return (TlPaint){color, from_hex(lightness > 0.55F ? 0x1a1a1a : 0xffffff),
+  double luminance = 0.2126 * pow(color.red, 2.2) + 0.7152 * pow(color.green, 2.2) + 0.0722 * pow(color.blue, 2.2);
+  return (TlPaint){color, from_hex(luminance > 0.179 ? 0x000000 : 0xffffff),
                    make_pattern(color, marks, shade.texture)};
 }
 

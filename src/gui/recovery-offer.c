@@ -122,6 +122,9 @@ static void tl_recovery_offer_init(TlRecoveryOffer *self) {
   tl_banner_add_dismissal(banner);
   adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(banner));
   self->lost = tl_recovery_list();
+  for (unsigned i = self->lost->len; i-- > 0;)
+    if (((const TlLostRun *)self->lost->pdata[i])->unattended)
+      g_ptr_array_remove_index(self->lost, i);
   update(self);
 }
 

@@ -1,6 +1,7 @@
 # C tests that link the window's library, by path from this folder and without the ending. Each
 # runs on a display of its own. Python tests go in python_tests, as 'gui/...'.
-gui_tests = []
+gui_tests = ['palette', 'view-state']
+c_tests += ['gui/source']
 subdir('profile')
 subdir('timeline')
 subdir('wizard')
