@@ -14,5 +14,20 @@
     <file alias="icons/scalable/actions/tl-timeline-symbolic.svg">icons/tl-timeline-symbolic.svg</file>
     <file alias="icons/scalable/actions/tl-source-symbolic.svg">icons/tl-source-symbolic.svg</file>
     <file alias="icons/scalable/apps/org.tautline.Tautline.svg">icons/org.tautline.Tautline.svg</file>
+
+    <file>css/wizard.css</file>
+    <file>ui/field-row.ui</file>
+    <file>ui/launch-step.ui</file>
+    <file>ui/modules-dialog.ui</file>
+    <file>ui/modules-step.ui</file>
+    <file>ui/output-view.ui</file>
+    <file>ui/preferences.ui</file>
+    <file>ui/program-step.ui</file>
+    <file>ui/recording-step.ui</file>
+    <file>ui/review-step.ui</file>
+    <file>ui/running-page.ui</file>
+    <file>ui/script-editor.ui</file>
+    <file>ui/sidebar.ui</file>
+    <file>ui/wizard.ui</file>
   </gresource>
 </gresources>
