@@ -95,7 +95,8 @@ static TlPaint make_paint(const TlPalette *palette, const uint32_t hues[2], Shad
   GdkRGBA marks = shade.texture == TL_TEXTURE_DOTS
                       ? mix(color, palette->background, 0.85F)
                       : mix(color, hue, palette->high_contrast ? 1 : shade.strength + 0.3F);
-  double luminance = 0.2126 * pow(color.red, 2.2) + 0.7152 * pow(color.green, 2.2) + 0.0722 * pow(color.blue, 2.2);
+  double luminance =
+      0.2126 * pow(color.red, 2.2) + 0.7152 * pow(color.green, 2.2) + 0.0722 * pow(color.blue, 2.2);
   return (TlPaint){color, from_hex(luminance > 0.179 ? 0x000000 : 0xffffff),
                    make_pattern(color, marks, shade.texture)};
 }

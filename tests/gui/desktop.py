@@ -24,13 +24,12 @@ gtk-hint-font-metrics=true
 
 
 @contextlib.contextmanager
-def server(*command, **options):
-    """Runs a server, and gives the first line that it prints, which says that it is ready."""
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as process:
+def server(*command, env=None):
+    """Runs a server for as long as the context lasts, and gives its output."""
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True, "env": env}
+    with subprocess.Popen(command, **options) as process:
         try:
-            line = process.stdout.readline().strip()
-            assert line, f"{command[0]} did not start"
-            yield line
+            yield process.stdout
         finally:
             process.terminate()
 
@@ -44,10 +43,11 @@ def desktop(size="1920x1200"):
         (folder / "gtk-4.0").mkdir()
         (folder / "gtk-4.0" / "settings.ini").write_text(SETTINGS)
         xvfb = f"Xvfb -displayfd 1 -noreset -nolisten tcp -dpi 96 -screen 0 {size}x24".split()
-        display = stack.enter_context(server(*xvfb, stderr=subprocess.DEVNULL))
+        display = stack.enter_context(server(*xvfb)).readline().strip()
         daemon = ["dbus-daemon", f"--config-file={folder}/bus.conf", "--print-address"]
-        bus = stack.enter_context(server(*daemon, stderr=subprocess.DEVNULL))
-        yield {
+        bus = stack.enter_context(server(*daemon)).readline().strip()
+        assert display and bus, "Xvfb or dbus-daemon did not start"
+        variables = {
             "DISPLAY": f":{display}",
             "DBUS_SESSION_BUS_ADDRESS": bus,
             "AT_SPI_BUS_ADDRESS": bus,
@@ -61,6 +61,10 @@ def desktop(size="1920x1200"):
             "ADW_DISABLE_PORTAL": "1",
             "G_DEBUG": "fatal-warnings",
         }
+        stack.enter_context(server("/usr/libexec/at-spi2-registryd", env=variables))
+        wait = "gdbus wait --session --timeout 30 org.a11y.atspi.Registry".split()
+        subprocess.run(wait, env={**os.environ, **variables}, check=True)
+        yield variables
 
 
 def main():

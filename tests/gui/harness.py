@@ -3,7 +3,7 @@ with a real pointer and keys. The product has no hooks for this.
 
     def test_something(start_window):
         window = start_window(result)
-        window.click("Profile", role="page tab")
+        window.click("Profile", role="tab")
         window.find("ledger_lock", part=True).click(RIGHT)
         window.choose("Creation Source View")
 """
@@ -43,7 +43,11 @@ class Widget:
 
     @property
     def name(self):
-        return self.get("Accessible", "Name")
+        """GTK 4.8 names a button by its label twice, once with the mnemonic: "_Open Open"."""
+        name = self.get("Accessible", "Name")
+        once = name[(len(name) + 1) // 2 :].lstrip()
+        twice = name.replace("_", "") == f"{once} {once}".replace("_", "")
+        return once if twice else name
 
     @property
     def description(self):
@@ -91,7 +95,7 @@ class Widget:
             try:
                 if name is not None and not (name in widget.name if part else name == widget.name):
                     continue
-                if role in (None, widget.role) and widget.path != ROOT_PATH and widget.box[2] > 0:
+                if role in (None, widget.role) and widget.path != ROOT_PATH and widget.shown:
                     yield widget
             except GLib.Error:
                 continue
@@ -109,6 +113,13 @@ class Widget:
     def box(self):
         """x, y, width and height in its window."""
         return self.call("Component.GetExtents", "(u)", WINDOW_COORDINATES)[0]
+
+    @property
+    def shown(self):
+        """The hidden pages of a stack are in the tree too, but contain no point."""
+        x, y, width, height = self.box
+        middle = x + width // 2, y + height // 2
+        return self.call("Component.Contains", "(iiu)", *middle, WINDOW_COORDINATES)[0]
 
     def point(self, across=0.5, down=0.5):
         """Moves the pointer to a fraction of its width and height."""
@@ -128,8 +139,10 @@ class Widget:
 
     def dump(self, depth=0):
         """The tree, for writing a test or reading its failure."""
-        lines = ["  " * depth + f"{self.role} {self.name!r}"]
-        return "\n".join(lines + [child.dump(depth + 1) for child in self.children])
+        line = "  " * depth + f"{self.role} {self.name!r}\n"
+        if self.role in ("group", "widget", "image") or not (depth == 0 or self.shown):
+            return "".join(child.dump(depth) for child in self.children if child.shown)
+        return line + "".join(child.dump(depth + 1) for child in self.children)
 
 
 class Window(Widget):

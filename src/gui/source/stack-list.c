@@ -61,7 +61,7 @@ void tl_stack_list_show(TlStackList *self, TlStackId stack, TlFrameId frame) {
     if (frames[i] == frame && !gtk_list_box_get_selected_row(self->list))
       gtk_list_box_select_row(self->list, GTK_LIST_BOX_ROW(row));
   }
-  gtk_widget_set_sensitive(GTK_WIDGET(self->all_frames), has_runtime);
+  gtk_widget_set_visible(GTK_WIDGET(self->all_frames), has_runtime);
 }
 
 static void on_selected(TlStackList *self, GtkListBoxRow *row) {

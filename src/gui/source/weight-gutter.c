@@ -1,4 +1,4 @@
-/* Bars are in proportion to the file's weightiest line. */
+/* A figure's tint is in proportion to the file's weightiest line. */
 #include "gui/source/weight-gutter.h"
 
 #include "core/analysis/profile/sites.h"
@@ -39,11 +39,10 @@ static void snapshot_line(GtkSourceGutterRenderer *renderer, GtkSnapshot *snapsh
       lines, line, GTK_SOURCE_GUTTER_RENDERER_ALIGNMENT_MODE_CELL, &y, &height);
   const TlPalette *palette = tl_palette_get();
   float width = (float)gtk_widget_get_width(GTK_WIDGET(self)) - 1;
-  float bar = MAX(2, width * (float)weight / (float)self->most);
-  const TlPaint *paint =
-      self->impact ? &palette->path[TL_CLASS_SERIAL][TL_CATEGORY_CRUISE] : &palette->waiting;
-  gtk_snapshot_append_color(snapshot, &paint->color,
-                            &GRAPHENE_RECT_INIT(width - bar, (float)y + 1, bar, (float)height - 2));
+  GdkRGBA tint = palette->classes[self->impact ? TL_CLASS_SERIAL : TL_CLASS_IDLE].color;
+  tint.alpha = 0.06F + 0.34F * (float)weight / (float)self->most;
+  gtk_snapshot_append_color(snapshot, &tint,
+                            &GRAPHENE_RECT_INIT(0, (float)y, width, (float)height));
 
   g_autofree char *text = tl_time_format(weight);
   g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(self), text);

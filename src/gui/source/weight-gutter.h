@@ -1,4 +1,4 @@
-/* A column beside source text that gives each line's impact, or its wait, as a figure on a bar. */
+/* A column beside source text that gives each line's impact, or its wait, as a tinted figure. */
 #pragma once
 
 #include <gtksourceview/gtksource.h>
