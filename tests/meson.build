@@ -22,6 +22,9 @@ subdir('project')
 subdir('record')
 subdir('store')
 subdir('symbols')
+if get_option('fuzz')
+  subdir('fuzz')
+endif
 if get_option('gui')
   subdir('gui')
 endif

@@ -15,6 +15,7 @@ static const struct {
     {"view", tl_view_main, N_("Open the window")},
     {"report", tl_report_main, N_("Explain a result, or add it up by thread, object or line")},
     {"query", tl_query_main, N_("Ask a result anything, in SQL")},
+    {"modules", tl_modules_main, N_("List a result’s modules, or change those of interest")},
     {"check", tl_check_main, N_("Say whether a program is ready to be recorded")},
     {"resolve", tl_resolve_main, N_("Add symbols to a result that lacks them")},
 };

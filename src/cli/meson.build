@@ -4,6 +4,7 @@ tautline = executable(
     'check.c',
     'command.c',
     'main.c',
+    'modules.c',
     'query.c',
     'resolve.c',
     'view.c',

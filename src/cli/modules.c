@@ -15,7 +15,7 @@ static GStrv find_modules(const TlRun *run, GStrv choices, GError **error) {
     bool found = false;
     for (TlModuleId id = 1; id <= TL_LAST_ID(run->modules); id++) {
       const char *path = tl_run_module(run, id)->path;
-      if (path && (g_str_equal(*choices, path) || tl_module_choice_matches(*choices, path))) {
+      if (tl_module_choice_matches(*choices, path)) {
         g_strv_builder_add(paths, path);
         found = true;
       }

@@ -2,8 +2,8 @@
 
 #include "core/analysis/critical-path.h"
 #include "core/analysis/lanes/layer.h"
-#include "core/analysis/profile/sites.h"
 #include "core/model/names.h"
+#include "core/report/summary.h"
 #include "core/store/query.h"
 #include "core/store/store.h"
 #include "support/written-run.h"
@@ -47,7 +47,8 @@ static void ignore_span(const TlSpan *span, void *data) {}
 static void walk_lanes(TlRun *run) {
   g_autoptr(TlLanes) lanes = tl_lanes_new(run);
   TlLayerOrder order = {.lanes = lanes, .path = (TlStream *)tl_run_stream(run, TL_STREAM_PATH, 0)};
-  g_autoptr(TlLayer) activity = order.activity = tl_layer_build(TL_LAYER_ACTIVITY, &order);
+  g_autoptr(TlLayer) activity = tl_layer_build(TL_LAYER_ACTIVITY, &order);
+  order.activity = activity;
   for (TlLayerKind kind = 0; kind < TL_N_LAYERS; kind++) {
     g_autoptr(TlLayer) layer = tl_layer_build(kind, &order);
     for (TlLaneId lane = 0; lane < lanes->table->len; lane++)
@@ -58,12 +59,18 @@ static void walk_lanes(TlRun *run) {
     check_name(tl_lanes_name(lanes, lane));
 }
 
-static void walk_profiles(TlRun *run) {
+/* All of them would take ten times as long as the rest, so the file's bytes choose one. */
+static void walk_profile(TlRun *run, const char *path) {
+  g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+  g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
+  g_autoptr(GRand) random = g_rand_new_with_seed(g_bytes_hash(bytes));
   TlProfileQuery query = TL_PROFILE_QUERY_ALL;
-  g_array_unref(tl_sites_pairs(run, &query, NULL));
-  for (query.scope = TL_SCOPE_PATH; query.scope <= TL_SCOPE_THREADS; query.scope++)
-    for (query.primary = 1; query.primary < TL_N_GROUPINGS; query.primary++)
-      tl_profile_unref(tl_profile_new(run, &query, NULL));
+  g_autoptr(TlSummary) summary = tl_summary_new(run, &query, NULL);
+  check_name(tl_summary_text(summary));
+  query.scope = g_rand_boolean(random) ? TL_SCOPE_PATH : TL_SCOPE_THREADS;
+  query.primary = (TlGrouping)g_rand_int_range(random, 1, TL_N_GROUPINGS);
+  query.secondary = (TlGrouping)g_rand_int_range(random, 0, TL_N_GROUPINGS);
+  tl_profile_unref(tl_profile_new(run, &query, NULL));
 }
 
 /* Asking for several objects makes a scan build its index. */
@@ -90,7 +97,7 @@ WalkOutcome walk_result(const char *path) {
   walk_names(run);
   walk_streams(run);
   walk_lanes(run);
-  walk_profiles(run);
+  walk_profile(run, path);
   walk_tables(path);
   return tl_shelf_is_damaged(run->shelf) ? WALK_PARTIAL : WALK_WHOLE;
 }

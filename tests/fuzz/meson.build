@@ -1,0 +1,9 @@
+foreach name : ['activity', 'chunk', 'events', 'result', 'spool']
+  executable(
+    'fuzz-' + name,
+    name + '.c',
+    dependencies: support,
+    link_args: '-fsanitize=fuzzer',
+    link_with: store_support,
+  )
+endforeach
