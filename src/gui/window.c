@@ -3,6 +3,7 @@
 
 #include "gui/window.h"
 
+#include "core/record/activity-list.h"
 #include "core/record/installation.h"
 #include "core/store/store.h"
 #include "gui/alert.h"
@@ -61,8 +62,18 @@ static void on_state_changed(TlWindow *self, unsigned changes) {
     update(self);
 }
 
+static void offer_activities(TlWindow *self) {
+  g_autoptr(GPtrArray) activities = tl_activity_list_read();
+  gtk_revealer_set_reveal_child(self->sidebar, activities->len > 0);
+}
+
 static void set_result(TlWindow *self, TlResultView *result) {
   TlResultView *old = self->result;
+  /* The views need the room, unless the user is going from result to result. */
+  if (!result)
+    offer_activities(self);
+  else if (!old)
+    gtk_revealer_set_reveal_child(self->sidebar, false);
   self->result = result;
   adw_view_switcher_set_stack(ADW_VIEW_SWITCHER(self->switcher),
                               result ? tl_result_view_stack(result) : NULL);
@@ -124,7 +135,7 @@ static void open_here(TlWindow *self, const char *path) {
 
 void tl_window_open(TlWindow *self, const char *path) {
   if (tl_launchpad_open_file(self->launchpad, path)) {
-    gtk_revealer_set_reveal_child(self->sidebar, true);
+    offer_activities(self);
     return;
   }
   if (gtk_stack_get_visible_child(self->stack) != self->welcome) {
@@ -278,7 +289,7 @@ static void tl_window_init(TlWindow *self) {
   gtk_revealer_set_child(self->sidebar, tl_launchpad_get_sidebar(self->launchpad));
   g_signal_connect_swapped(self->launchpad, "notify::running", G_CALLBACK(update), self);
   g_signal_connect_swapped(self->launchpad, "open-result", G_CALLBACK(open_here), self);
-  update(self);
+  set_result(self, NULL);
 }
 
 TlWindow *tl_window_new(GtkApplication *application) {
