@@ -1,0 +1,123 @@
+#include "collector/holds.h"
+
+/* A call site's first holds are all timed, and then ever fewer, down to about one in 2^10. */
+#define SAMPLES_AT_EACH_RATE 8
+#define LOWEST_RATE 10
+#define MOST_WRITTEN 8
+
+static uint32_t count_held(const TlRawLedger *ledger) {
+  uint32_t count = ledger->n_held;
+  return count < TL_RAW_MOST_HELD ? count : TL_RAW_MOST_HELD;
+}
+
+static TlRawHeld remove_held(TlRawLedger *ledger, uint32_t index, uint32_t count) {
+  TlRawHeld held = ledger->held[index];
+  for (; index + 1 < count; index++)
+    ledger->held[index] = ledger->held[index + 1];
+  ledger->n_held = count - 1;
+  return held;
+}
+
+/* How many holds this one stands for, or 0 if it is no sample. The gap to the next sample varies,
+ * so that it cannot fall in step with a program that goes round a number of locks. */
+static uint32_t draw_sample(TlRawLedger *ledger, uintptr_t site, uint64_t *time) {
+  __typeof__(ledger->sites[0]) *counts = &ledger->sites[tl_holds_site(site)];
+  if (tl_process.times_all_holds)
+    return 1;
+  if (counts->until_sample > 0) {
+    counts->until_sample--;
+    return 0;
+  }
+  uint32_t rate = counts->samples / SAMPLES_AT_EACH_RATE;
+  if (rate < LOWEST_RATE)
+    counts->samples++;
+  uint32_t usual = 1U << (rate < LOWEST_RATE ? rate : LOWEST_RATE);
+  *time = *time ? *time : tl_process_now();
+  uint32_t gap = usual / 2 + ((uint32_t)(*time * UINT64_C(0x9e3779b97f4a7c15) >> 40) & (usual - 1));
+  counts->until_sample = (int16_t)gap;
+  return gap + 1;
+}
+
+void tl_holds_take(TlObject lock, uintptr_t site, uint64_t time) {
+  if (!tl_log_enter(TL_RAW_RECORDING))
+    return;
+  TlRawLedger *ledger = tl_self.ledger;
+  uint32_t count = count_held(ledger);
+  /* The oldest is most likely one that another thread has released. */
+  if (count == TL_RAW_MOST_HELD)
+    remove_held(ledger, 0, count--);
+
+  uint32_t weight = draw_sample(ledger, site, &time);
+  if (!time && (weight || tl_waiters_on(lock.address) || lock.flags & TL_RAW_SHARED))
+    time = tl_process_now();
+  ledger->held[count] =
+      (TlRawHeld){(uintptr_t)lock.address, site, time, weight, lock.kind, lock.flags};
+  ledger->n_held = count + 1;
+  tl_log_leave();
+}
+
+static TlRawHeld forget(const volatile void *lock) {
+  TlRawLedger *ledger = tl_self.ledger;
+  uint32_t count = count_held(ledger);
+  for (uint32_t index = count; index-- > 0;)
+    if (ledger->held[index].lock == (uintptr_t)lock)
+      return remove_held(ledger, index, count);
+  return (TlRawHeld){0};
+}
+
+TL_INLINE uint32_t write_release(const TlCaller *caller, TlObject lock, TlRawHeld held) {
+  lock.flags |= held.flags & TL_RAW_READER;
+  if (tl_waiters_on(lock.address) & TL_WAITERS_ORDERED)
+    lock.flags |= TL_RAW_ORDERED;
+  TlRawEvent event = tl_wait_event(TL_RAW_RELEASE, lock);
+  event.value = held.since;
+  event.extra = tl_process.times_all_holds ? 0 : held.weight;
+  event.stack = caller ? tl_stack_capture(caller) : 0;
+  event.time = tl_process_now();
+  tl_log_write(event);
+  return event.stack;
+}
+
+bool tl_holds_release(const TlCaller *caller, TlObject lock) {
+  if (!tl_log_enter(TL_RAW_RECORDING))
+    return true;
+  TlRawHeld held = forget(lock.address);
+  uint32_t waiters = tl_waiters_on(lock.address);
+  bool awaited = waiters & ~TL_WAITERS_ORDERED || lock.flags & TL_RAW_SHARED;
+  bool written = waiters || awaited || held.since;
+  if (written)
+    write_release(awaited || held.weight ? caller : NULL, lock, held);
+  tl_log_leave();
+  return written;
+}
+
+void tl_holds_released(const TlCaller *caller, TlObject lock) {
+  if (tl_waiters_on(lock.address) && tl_log_enter(TL_RAW_RECORDING)) {
+    write_release(caller, lock, (TlRawHeld){0});
+    tl_log_leave();
+  }
+}
+
+/* Always written: there is no moment after this release at which to look for a new waiter. */
+uint32_t tl_holds_release_for_wait(const TlCaller *caller, TlObject lock) {
+  if (!tl_log_enter(TL_RAW_RECORDING))
+    return 0;
+  lock.flags |= TL_RAW_IMPLIED;
+  uint32_t stack = write_release(caller, lock, forget(lock.address));
+  tl_log_leave();
+  return stack;
+}
+
+void tl_holds_write_held(uint64_t time) {
+  const TlRawLedger *ledger = tl_self.ledger;
+  uint32_t count = tl_log_is_recording() ? count_held(ledger) : 0;
+  for (uint32_t i = count > MOST_WRITTEN ? count - MOST_WRITTEN : 0; i < count; i++) {
+    const TlRawHeld *held = &ledger->held[i];
+    tl_log_write((TlRawEvent){.type = TL_RAW_HOLDING,
+                              .kind = held->kind,
+                              .flags = held->flags,
+                              .time = time,
+                              .object = held->lock,
+                              .value = held->site});
+  }
+}

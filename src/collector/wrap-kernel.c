@@ -1,0 +1,60 @@
+/* The general doors to the kernel, through which a target names its threads and limits what it, and
+ * so the collector, may do. */
+#include "collector/kernel.h"
+#include "collector/lifetime.h"
+
+#include <linux/seccomp.h>
+#include <stdarg.h>
+
+static void give_up(void) {
+  tl_log_note(TL_RAW_PAUSED, NULL, (TlRawEvent){.type = TL_RAW_GIVE_UP});
+  tl_process_disconnect();
+}
+
+/* Strict mode also forbids reading the processor's clock. */
+static void confine(bool strictly) {
+  if (tl_log_enter(TL_RAW_PAUSED))
+    tl_log_leave();
+  if (strictly)
+    give_up();
+  tl_process.confined = true;
+}
+
+/* Without a filter, the call only asks whether the kernel supports them. */
+static void before_prctl(long option, long value, long filter) {
+  if (option == PR_SET_SECCOMP && (value == SECCOMP_MODE_STRICT || filter))
+    confine(value == SECCOMP_MODE_STRICT);
+  else if (option == PR_SET_TSC && value == PR_TSC_SIGSEGV)
+    give_up();
+}
+
+#define READ_ARGUMENTS(arguments, last)                                                            \
+  do {                                                                                             \
+    va_list list;                                                                                  \
+    va_start(list, last);                                                                          \
+    for (size_t i = 0; i < sizeof(arguments) / sizeof *(arguments); i++)                           \
+      (arguments)[i] = va_arg(list, long);                                                         \
+    va_end(list);                                                                                  \
+  } while (0)
+
+TL_WRAPPER int prctl(int option, ...) {
+  long a[4];
+  READ_ARGUMENTS(a, option);
+  before_prctl(option, a[0], a[1]);
+  int result = TL_REAL(prctl)(option, a[0], a[1], a[2], a[3]);
+  if (option == PR_SET_NAME && result == 0)
+    tl_lifetime_name_thread(pthread_self(), (const char *)a[0]);
+  return result;
+}
+
+TL_WRAPPER long syscall(long number, ...) {
+  long a[6];
+  READ_ARGUMENTS(a, number);
+  if (number == SYS_prctl)
+    before_prctl((int)a[0], a[1], a[2]);
+  else if (number == SYS_seccomp && (int)a[0] == SECCOMP_SET_MODE_STRICT && !(int)a[1])
+    confine(true);
+  else if (number == SYS_seccomp && (int)a[0] == SECCOMP_SET_MODE_FILTER && a[2])
+    confine(false);
+  return TL_REAL(syscall)(number, a[0], a[1], a[2], a[3], a[4], a[5]);
+}
