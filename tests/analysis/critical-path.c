@@ -129,6 +129,28 @@ static void test_only_locks_reach_down_a_chain(void) {
                    "91-100 A cruise running -\n");
 }
 
+static void test_notifier_keeps_the_mutex(void) {
+  g_autoptr(TlRun) run = four_threads();
+  waits(run, A, written_object(run, "ready", TL_OBJECT_CONDITION), 10, B, 50, 51);
+  waits(run, A, written_object(run, "lock", TL_OBJECT_MUTEX), 51, B, 90, 92);
+  assert_path(run, "0-10 B cruise running -\n"
+                   "10-51 B impact running ready\n"
+                   "51-90 B impact running lock\n"
+                   "90-92 A overhead ready lock\n"
+                   "92-100 A cruise running -\n");
+}
+
+static void test_retries_are_one_wait(void) {
+  g_autoptr(TlRun) run = four_threads();
+  TlObjectId ready = written_object(run, "ready", TL_OBJECT_CONDITION);
+  waits(run, A, ready, 10, 0, 0, 40);
+  written_wait(run, A, (TlWait){41, 90, 88, .earlier = 31, .object = ready, .waker = B});
+  assert_path(run, "0-10 B cruise running -\n"
+                   "10-88 B impact running ready\n"
+                   "88-90 A overhead ready ready\n"
+                   "90-100 A cruise running -\n");
+}
+
 static void test_join_is_not_impact(void) {
   g_autoptr(TlRun) run = written_run_new(100, 2);
   written_thread(run, "A", 0, 0, 100);
@@ -249,6 +271,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/path/barging", test_barging);
   g_test_add_func("/path/chain-of-waits", test_chain_of_waits);
   g_test_add_func("/path/only-locks-reach-down-a-chain", test_only_locks_reach_down_a_chain);
+  g_test_add_func("/path/notifier-keeps-the-mutex", test_notifier_keeps_the_mutex);
+  g_test_add_func("/path/retries-are-one-wait", test_retries_are_one_wait);
   g_test_add_func("/path/join-is-not-impact", test_join_is_not_impact);
   g_test_add_func("/path/join-under-a-lock", test_join_under_a_lock);
   g_test_add_func("/path/unobserved-is-not-running", test_unobserved_is_not_running);

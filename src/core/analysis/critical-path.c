@@ -24,7 +24,10 @@ typedef struct {
   TlCursor *waits, *holds; /* by thread */
   TlThreadId thread;
   TlTime now;
-  Crossed next;  /* the next thread's wait, if it has an object that takes impact */
+  Crossed next; /* the next thread's wait, if it has an object that takes impact */
+  /* If that was to get a mutex back: its condition wait, and who notified it. */
+  Crossed notified;
+  TlThreadId notifier;
   GArray *locks; /* Crossed, on locks: nearest last, and each starts later than the one before */
   Handover handover;
   TlSegment earliest; /* not yet written, as it may still grow */
@@ -69,6 +72,10 @@ static void stay(Walk *walk, TlTime start, TlState state, const TlWait *wait) {
   start = MAX(start, 0);
   while (walk->now > start) {
     TlSegment segment = {.state = (uint8_t)state, .blocked_stack = wait ? wait->stack : 0};
+    if (walk->next.start >= walk->now && walk->notifier == walk->thread) {
+      walk->next = walk->notified;
+      walk->notifier = 0;
+    }
     const Crossed *held_up = walk->next.object && walk->next.start < walk->now
                                  ? &walk->next
                                  : nearest_lock(walk, walk->now);
@@ -127,7 +134,25 @@ static void hand_over(Walk *walk) {
     move_to_holder(walk, handover.from, handover.lock, handover.time);
 }
 
-static void cross_to_waker(Walk *walk, const TlWait *wait) {
+static Crossed crossed(const Walk *walk, const TlWait *wait) {
+  TlTime start = wait->start - CLAMP(wait->earlier, 0, wait->start);
+  return (Crossed){start, walk->thread, wait->object, wait->stack, wait->waker_stack};
+}
+
+/* Looks for a condition wait that ends just where the next thread's wait begins. */
+static void find_notifier(Walk *walk, TlTime start) {
+  const TlWait *before = tl_cursor_previous(&walk->waits[walk->thread]);
+  if (before && before->start == start)
+    before = tl_cursor_previous(&walk->waits[walk->thread]);
+  if (before && before->end == start && before->waker &&
+      tl_run_object(walk->run, before->object)->type == TL_OBJECT_CONDITION) {
+    walk->notified = crossed(walk, before);
+    walk->notifier = before->waker;
+  }
+}
+
+static void cross_to_waker(Walk *walk, TlWait crossing) {
+  const TlWait *wait = &crossing;
   lay(walk, wait->signal,
       (TlSegment){.category = TL_CATEGORY_OVERHEAD,
                   .state = TL_STATE_READY,
@@ -137,12 +162,14 @@ static void cross_to_waker(Walk *walk, const TlWait *wait) {
                   .other_stack = wait->waker_stack});
 
   TlObjectType type = tl_run_object(walk->run, wait->object)->type;
-  walk->next = (Crossed){wait->start, walk->thread, wait->object, wait->stack, wait->waker_stack};
+  walk->next = crossed(walk, wait);
+  walk->notifier = 0;
   if (!tl_object_type_takes_impact(type))
     walk->next.object = 0;
 
   if (tl_object_type_is_lock(type)) {
-    nearest_lock(walk, wait->start);
+    find_notifier(walk, wait->start);
+    nearest_lock(walk, walk->next.start);
     g_array_append_val(walk->locks, walk->next);
     move_to_holder(walk, wait->waker, wait->object, wait->signal);
   } else {
@@ -160,7 +187,7 @@ static void cross_to_creator(Walk *walk, bool stuck) {
                   .stack = thread->entry_stack,
                   .other = thread->creator,
                   .other_stack = thread->created_stack});
-  walk->next.object = 0;
+  walk->next.object = walk->notifier = 0;
   walk->handover.time = -1;
 
   /* A thread that the runtime made unseen still comes from its process's first thread. */
@@ -208,7 +235,7 @@ static void step(Walk *walk) {
   else if (!wait || wait->start >= walk->now)
     cross_to_creator(walk, stuck);
   else if (wait->waker && !stuck)
-    cross_to_waker(walk, wait);
+    cross_to_waker(walk, *wait);
   else
     stay(walk, MAX(wait->start, walk->handover.time), wait->state, wait);
 }

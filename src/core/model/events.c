@@ -13,12 +13,14 @@ static const TlField wait_fields[] = {
     FIELD(TlWait, start, TIME),        FIELD(TlWait, signal, TIME), FIELD(TlWait, end, TIME),
     FIELD(TlWait, object, OBJECT),     FIELD(TlWait, stack, STACK), FIELD(TlWait, waker, THREAD),
     FIELD(TlWait, waker_stack, STACK), FIELD(TlWait, state, STATE), FIELD(TlWait, outcome, OUTCOME),
+    FIELD(TlWait, earlier, NUMBER),
 };
 
 static const TlField hold_fields[] = {
     FIELD(TlHold, previous_end, TIME), FIELD(TlHold, start, TIME),    FIELD(TlHold, end, TIME),
     FIELD(TlHold, gaps, NUMBER),       FIELD(TlHold, object, OBJECT), FIELD(TlHold, stack, STACK),
     FIELD(TlHold, previous, THREAD),   FIELD(TlHold, count, NUMBER),  FIELD(TlHold, flags, NUMBER),
+    FIELD(TlHold, weight, NUMBER),
 };
 
 static const TlField mark_fields[] = {

@@ -13,6 +13,7 @@ typedef struct {
   TlTime start;
   TlTime end;
   TlTime signal;
+  TlTime earlier; /* for an immediate retry: how long before start the first try began */
   TlObjectId object;
   TlStackId stack;
   TlThreadId waker;
@@ -24,25 +25,26 @@ typedef struct {
 typedef enum {
   TL_HOLD_CONTENDED = 1 << 0,  /* another thread was waiting at the release */
   TL_HOLD_OPEN_START = 1 << 1, /* taken before anyone waited: it began at or before start */
-  TL_HOLD_SAMPLED = 1 << 2,    /* timed as a sample of its call site's holds */
-  TL_HOLD_SHARED = 1 << 3,     /* a reader's */
+  TL_HOLD_SHARED = 1 << 2,     /* a reader's */
 } TlHoldFlags;
 
 /* A thread held a lock. One thread's holds are in order of end, and may nest.
  *
- * At level api only contended and sampled holds are known, and a thread's back-to-back contended
- * holds from one line are one record. At level all, each hold is a record.
+ * At level api, only holds that are contended, sampled, or of a condition variable's mutex are
+ * known, and a thread's back-to-back holds from one line are one record. At level all, each hold is
+ * a record.
  */
 typedef struct {
   TlTime start;
   TlTime end;
   TlTime gaps;         /* the time between merged holds, when the lock was free */
-  TlTime previous_end; /* when previous released the lock, leaving a waiter behind; else start */
+  TlTime previous_end; /* when previous released the lock, if anyone was waiting; else start */
   TlObjectId object;
   TlStackId stack; /* of the release */
   TlThreadId previous;
-  uint32_t count;
-  uint8_t flags; /* TlHoldFlags */
+  uint32_t count;  /* of merged holds */
+  uint32_t weight; /* for a sample: how many of its call site's holds it stands for */
+  uint8_t flags;   /* TlHoldFlags */
 } TlHold;
 
 typedef enum {
@@ -51,10 +53,8 @@ typedef enum {
   TL_MARK_POST,
   TL_MARK_TAKE,     /* a semaphore was decremented */
   TL_MARK_ARRIVE,   /* at a barrier */
-  TL_MARK_ACQUIRE,  /* of a mutex that is used with a condition variable */
-  TL_MARK_JOIN,     /* of a thread or process that had already ended */
+  TL_MARK_JOIN,     /* value is a thread, or a process's last, that had already ended */
   TL_MARK_HOLDING,  /* the wait that starts now holds this lock, taken at stack */
-  TL_MARK_COUNT,    /* value more locks were taken at stack */
   TL_MARK_CPU_TIME, /* value is the thread's processor time so far */
 } TlMarkKind;
 

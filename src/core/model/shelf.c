@@ -150,6 +150,10 @@ bool tl_shelf_is_damaged(TlShelf *shelf) {
   return shelf->damaged;
 }
 
+void tl_shelf_set_damaged(TlShelf *shelf) {
+  shelf->damaged = true;
+}
+
 bool tl_shelf_charge(TlShelf *shelf, ptrdiff_t bytes) {
   return atomic_fetch_add(&shelf->charged, bytes) + bytes < UNPACKED_BUDGET;
 }

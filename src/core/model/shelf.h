@@ -34,6 +34,7 @@ GBytes *tl_shelf_unpack(TlShelf *shelf, int64_t key, const TlLayout *layout, uin
 
 /* Whether a chunk could not be kept, or was found damaged. Cursors pass over such chunks. */
 bool tl_shelf_is_damaged(TlShelf *shelf);
+void tl_shelf_set_damaged(TlShelf *shelf);
 
 /* Streams share one budget for records that they have yet to pack, so that ten thousand threads
  * make smaller chunks instead of taking more memory. Adds bytes, which may be negative, and says

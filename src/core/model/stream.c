@@ -119,7 +119,20 @@ const TlChunk *tl_stream_chunks(const TlStream *stream, size_t *n_chunks) {
 
 GBytes *tl_stream_unpack(const TlStream *stream, size_t chunk) {
   const TlChunk *found = &g_array_index(stream->chunks, TlChunk, chunk);
-  return tl_shelf_unpack(stream->shelf, found->key, stream->layout, found->count);
+  g_autoptr(GBytes) bytes =
+      tl_shelf_unpack(stream->shelf, found->key, stream->layout, found->count);
+  if (!bytes)
+    return NULL;
+
+  const TlLayout *layout = stream->layout;
+  const char *first = g_bytes_get_data(bytes, NULL);
+  if (tl_layout_start(layout, first) < found->start ||
+      (chunk > 0 && tl_layout_end(layout, first) < found[-1].end) ||
+      tl_layout_end(layout, first + (found->count - 1) * layout->size) != found->end) {
+    tl_shelf_set_damaged(stream->shelf);
+    return NULL;
+  }
+  return g_steal_pointer(&bytes);
 }
 
 void tl_cursor_clear(TlCursor *cursor) {

@@ -75,7 +75,7 @@ static const TlAttribute hold_attributes[] = {
     {"previous_id", TL_ID(hold.previous, threads)},
     {"contended", TL_AS_FLAG, TL_MEMBER(hold.flags), .bits = TL_HOLD_CONTENDED},
     {"open_start", TL_AS_FLAG, TL_MEMBER(hold.flags), .bits = TL_HOLD_OPEN_START},
-    {"sampled", TL_AS_FLAG, TL_MEMBER(hold.flags), .bits = TL_HOLD_SAMPLED},
+    {"weight", TL_AS_NUMBER, TL_MEMBER(hold.weight)},
     {"shared", TL_AS_FLAG, TL_MEMBER(hold.flags), .bits = TL_HOLD_SHARED},
     {NULL},
 };
@@ -86,10 +86,8 @@ static const char *const mark_kinds[] = {
     [TL_MARK_POST] = "post",
     [TL_MARK_TAKE] = "take",
     [TL_MARK_ARRIVE] = "arrive",
-    [TL_MARK_ACQUIRE] = "acquire",
     [TL_MARK_JOIN] = "join",
     [TL_MARK_HOLDING] = "holding",
-    [TL_MARK_COUNT] = "count",
     [TL_MARK_CPU_TIME] = "cpu time",
     NULL,
 };
