@@ -1,1 +1,13 @@
-core_sources += files()
+core_sources += files(
+  'address-space.c',
+  'holds.c',
+  'import.c',
+  'lane.c',
+  'objects.c',
+  'processes.c',
+  'processors.c',
+  'spool-reader.c',
+  'threads.c',
+  'waits.c',
+)
+core_sources += files('../record/arena.c', '../record/spool-writer.c')

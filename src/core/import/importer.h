@@ -1,0 +1,236 @@
+/* The state that the parts of import share while they follow a run's events in order.
+ *
+ *   processes.c, threads.c   who lives, and who made whom
+ *   processors.c             how many processors they may use
+ *   address-space.c          modules and stacks
+ *   objects.c                which object an address is, just now
+ *   waits.c, holds.c         which signal ended which wait
+ *   lane.c                   writes a thread's records
+ */
+#pragma once
+
+#include "core/import/import.h"
+#include "core/import/spool-reader.h"
+#include "core/symbols/symbols.h"
+
+typedef struct TlLiveThread TlLiveThread;
+typedef struct TlLiveProcess TlLiveProcess;
+typedef struct TlLiveObject TlLiveObject;
+
+/* A program in a process, from a fork or exec to the next exec or the end. */
+typedef struct {
+  TlLiveProcess *process;
+  GArray *modules;  /* private to address-space.c */
+  GArray *mappings; /* private to objects.c */
+  uint32_t generation;
+  GHashTable *sites;   /* code address to the stack of that one place */
+  GHashTable *objects; /* address to TlLiveObject */
+  GHashTable *handles; /* pthread_t to TlLiveThread */
+} TlImage;
+
+typedef struct {
+  TlTime time; /* 0 if there is none */
+  TlThreadId thread;
+  TlStackId stack;
+} TlSignal;
+
+/* What is known only of objects that are waited on or signalled. */
+typedef struct {
+  GQueue waiters;  /* TlLiveThread, earliest first */
+  GArray *pending; /* TlSignal: each for one of the waiters, but not known which */
+  TlSignal last, before_last;
+  TlSignal last_exclusive; /* of a lock: the last release by a writer */
+  TlTime last_taken;       /* when the hold that last ended began */
+  bool last_was_used;
+} TlSync;
+
+struct TlLiveObject {
+  uint64_t address;
+  TlImage *image;
+  TlSync *sync;
+  TlObjectId id; /* 0 until a record needs it */
+  TlStackId created_stack;
+  uint32_t references;
+  uint8_t kind; /* TlRawKind */
+  bool initialised;
+};
+
+typedef struct {
+  TlTime start; /* 0 if the thread is not waiting */
+  TlRawEvent raw;
+  TlStackId stack;
+  TlLiveObject *object, *mutex;
+  TlLiveThread *joined;
+  TlSignal signal; /* one that was for every waiter */
+  TlTime earlier;
+  TlTime stirred; /* its first other event: a handler's, unless the wait was abandoned */
+  GList link;     /* in the object's waiters */
+} TlOpenWait;
+
+struct TlLiveThread {
+  TlThreadId id; /* 0 until it is known to exist */
+  TlLiveProcess *process;
+  TlImage *image;
+  GList link; /* in its process's threads */
+  bool started, ended;
+  TlThread row; /* until it has an id */
+
+  TlOpenWait wait;
+  TlRawEvent suspended;  /* a wait that a handler's own wait cut short */
+  TlLiveObject *implied; /* the mutex of the condition wait that comes next */
+  struct {
+    const TlLiveObject *object; /* only to compare */
+    TlTime first_start, end;
+  } retry;
+
+  TlTime written;      /* the end of its last wait */
+  TlTime last_event;   /* its last sign of life */
+  TlTime unseen_since; /* negative while it is observed */
+  bool unseen_for_pause;
+  TlHold hold; /* not yet written, as it may grow; its count is 0 if there is none */
+  TlStackId exit_stack;
+  TlObjectId object; /* for those who join it */
+  unsigned entry_tries;
+
+  struct {
+    TlTime time; /* 0 if there is none */
+    TlStackId stack;
+    const char *program;
+    TlLiveProcess *child;
+  } spawn;
+  GBytes *affinity;
+  bool counts_as_application;
+};
+
+struct TlLiveProcess {
+  TlProcessId id;
+  uint64_t pid_namespace;
+  TlLiveProcess *parent;
+  TlImage *image;
+  GQueue threads; /* TlLiveThread, those that live */
+  TlLiveThread *main, *ender;
+  TlLiveThread *spawner;   /* the last to begin making a child */
+  TlLiveThread *executing; /* the last to begin an exec */
+  TlLiveProcess *last_ended_child;
+  TlObjectId object;
+  const char *unrecorded; /* the program that it runs without the collector, or "" */
+  bool application, failed_to_start, ended;
+};
+
+/* How many of a thread's stacks are searched for the user's function behind a runtime's entry. */
+#define TL_ENTRY_TRIES 16
+#define TL_MOST_CPUS 1024
+#define TL_RECENT_OBJECTS 1024
+
+typedef struct {
+  TlRun *run;
+  const TlImportOptions *options;
+  TlSpoolReader *reader;
+  const TlSpoolFacts *facts;
+  TlSymbols *symbols;
+  TlTime now;
+
+  GPtrArray *processes;       /* TlLiveProcess, in order of id */
+  GHashTable *pids;           /* namespace and pid to the latest TlLiveProcess */
+  GPtrArray *threads;         /* TlLiveThread */
+  GHashTable *thread_numbers; /* to TlLiveThread */
+  GHashTable *image_numbers;  /* to TlImage, which it owns */
+
+  GHashTable *modules;        /* path and build-id to TlModuleId */
+  GHashTable *raw_stacks;     /* number to its definition, until it is used */
+  GArray *stack_numbers;      /* TlStackId by number */
+  GHashTable *stack_contents; /* frames to TlStackId */
+  GHashTable *called_frames;  /* a wrapped function to its TlFrameId */
+
+  GHashTable *shared_files; /* device and inode to a table of offset to TlLiveObject */
+  TlLiveObject *recent_objects[TL_RECENT_OBJECTS];
+  GArray *object_places; /* private to objects.c */
+
+  /* How many threads may use each processor, and how many have any: [1] counts the application. */
+  uint32_t cpu_users[2][TL_MOST_CPUS], cpus[2];
+
+  bool paused, was_paused, target_reaped;
+  bool cut; /* recording stopped here */
+  TlTime resumed;
+  uint64_t processes_given_up;
+} TlImporter;
+
+/* processes.c */
+void tl_import_launch(TlImporter *importer);
+/* The image of a thread that starts, made with its process if it is new. */
+TlImage *tl_import_image(TlImporter *importer, uint32_t number, const TlRawThread *start);
+void tl_import_image_free(void *image);
+void tl_import_process_event(TlImporter *importer, TlLiveThread *thread, const TlSpoolEvent *event);
+TlLiveProcess *tl_import_find_process(TlImporter *importer, uint64_t pid_namespace, int32_t pid);
+void tl_import_end_process(TlImporter *importer, TlLiveProcess *process);
+void tl_import_reaped_by_recorder(TlImporter *importer, int32_t pid);
+void tl_import_finish_processes(TlImporter *importer);
+
+/* threads.c */
+/* A thread whose row is to be filled in before tl_import_add_thread(). */
+TlLiveThread *tl_import_new_thread(TlImporter *importer, TlLiveProcess *process);
+void tl_import_add_thread(TlImporter *importer, TlLiveThread *thread);
+void tl_import_thread_free(void *thread);
+TlLiveThread *tl_import_start_thread(TlImporter *importer, TlLiveThread *before,
+                                     const TlSpoolEvent *event);
+void tl_import_thread_event(TlImporter *importer, TlLiveThread *thread, const TlSpoolEvent *event);
+void tl_import_end_thread(TlImporter *importer, TlLiveThread *thread);
+/* The stack of an event of this thread. */
+TlStackId tl_import_thread_stack(TlImporter *importer, TlLiveThread *thread, uint32_t number);
+
+/* processors.c */
+/* Takes mask, which is NULL for a thread that ends. */
+void tl_import_set_affinity(TlImporter *importer, TlLiveThread *thread, GBytes *mask);
+void tl_import_finish_processors(TlImporter *importer);
+
+/* address-space.c */
+void tl_import_copy_modules(TlImage *image, const TlImage *parent);
+void tl_import_module(TlImporter *importer, TlImage *image, const TlSpoolEvent *event);
+void tl_import_unload(TlImporter *importer, TlImage *image, const TlRawEvent *event);
+void tl_import_define_stack(TlImporter *importer, const TlSpoolEvent *event);
+TlStackId tl_import_stack(TlImporter *importer, TlImage *image, uint32_t number);
+TlStackId tl_import_site(TlImporter *importer, TlImage *image, uint64_t address);
+/* Turns address into one in the file of the module that it returns, or else returns 0. */
+TlModuleId tl_import_locate(const TlImage *image, uint32_t generation, uint64_t *address);
+TlLevel tl_import_level(const TlImporter *importer, TlStackId stack);
+
+/* objects.c */
+void tl_import_open_objects(TlImage *image, const TlImage *parent);
+/* Ends the lives of the objects in memory that is gone. */
+void tl_import_forget_objects(TlImporter *importer, TlImage *image, uint64_t start, uint64_t end);
+void tl_import_mapping(TlImporter *importer, TlImage *image, const TlSpoolEvent *event);
+/* The object that an event names, or NULL. It lasts until the next event unless it is referenced.
+ */
+TlLiveObject *tl_import_object(TlImporter *importer, TlImage *image, const TlRawEvent *event,
+                               TlStackId stack);
+void tl_import_init_object(TlImporter *importer, TlImage *image, const TlRawEvent *event,
+                           TlStackId stack);
+void tl_import_destroy_object(TlImporter *importer, TlImage *image, const TlRawEvent *event,
+                              TlStackId stack);
+TlLiveObject *tl_live_object_ref(TlLiveObject *object);
+void tl_live_object_unref(void *object);
+TlSync *tl_live_object_sync(TlLiveObject *object);
+TlObjectId tl_import_object_id(TlImporter *importer, TlLiveObject *object);
+void tl_import_finish_objects(TlImporter *importer);
+
+/* waits.c */
+void tl_import_begin_wait(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event);
+void tl_import_end_wait(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event);
+/* Closes a wait whose end will never be seen. */
+void tl_import_abandon_wait(TlImporter *importer, TlLiveThread *thread, TlOutcome outcome);
+void tl_import_signal(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event);
+void tl_import_take(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event);
+
+/* holds.c */
+void tl_import_release(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event);
+void tl_import_holding(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event);
+
+/* lane.c */
+void tl_import_write_wait(TlImporter *importer, TlLiveThread *thread, TlWait wait);
+/* Writes the hold that may still have grown, if there is one. */
+void tl_import_flush_hold(TlImporter *importer, TlLiveThread *thread);
+void tl_import_write_mark(TlImporter *importer, TlLiveThread *thread, TlMark mark);
+/* From time on, nothing is known of the thread; and until time, nothing was. */
+void tl_import_lose_sight(TlLiveThread *thread, TlTime time);
+void tl_import_regain_sight(TlImporter *importer, TlLiveThread *thread, TlTime time);
+void tl_import_close_lane(TlImporter *importer, TlLiveThread *thread);

@@ -1,0 +1,189 @@
+/* An object is an address and a lifetime. In shared memory, the address is a file and an offset. */
+#include "core/import/importer.h"
+
+typedef struct {
+  uint64_t start, end, offset;
+  GHashTable *objects;
+} Mapping;
+
+/* Where an object of the run was, kept until the end, when all of its image's modules are known. */
+typedef struct {
+  const TlImage *image;
+  uint32_t generation;
+} Place;
+
+static const TlObjectType types[TL_RAW_N_KINDS] = {
+    [TL_RAW_MUTEX] = TL_OBJECT_MUTEX,         [TL_RAW_RWLOCK] = TL_OBJECT_RWLOCK,
+    [TL_RAW_SPINLOCK] = TL_OBJECT_SPINLOCK,   [TL_RAW_CONDITION] = TL_OBJECT_CONDITION,
+    [TL_RAW_SEMAPHORE] = TL_OBJECT_SEMAPHORE, [TL_RAW_BARRIER] = TL_OBJECT_BARRIER,
+    [TL_RAW_ONCE] = TL_OBJECT_ONCE,
+};
+
+TlLiveObject *tl_live_object_ref(TlLiveObject *object) {
+  if (object)
+    object->references++;
+  return object;
+}
+
+void tl_live_object_unref(void *data) {
+  TlLiveObject *object = data;
+  if (--object->references > 0)
+    return;
+  if (object->sync && object->sync->pending)
+    g_array_unref(object->sync->pending);
+  g_free(object->sync);
+  g_free(object);
+}
+
+TlSync *tl_live_object_sync(TlLiveObject *object) {
+  if (G_UNLIKELY(!object->sync))
+    object->sync = g_new0(TlSync, 1);
+  return object->sync;
+}
+
+static unsigned hash_address(const void *address) {
+  return (unsigned)(GPOINTER_TO_SIZE(address) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+}
+
+static GHashTable *object_table_new(void) {
+  return g_hash_table_new_full(hash_address, NULL, NULL, tl_live_object_unref);
+}
+
+static TlLiveObject **recent(TlImporter *importer, uint64_t address) {
+  return &importer->recent_objects[hash_address(GSIZE_TO_POINTER(address)) % TL_RECENT_OBJECTS];
+}
+
+void tl_import_open_objects(TlImage *image, const TlImage *parent) {
+  image->objects = object_table_new();
+  image->mappings =
+      parent ? g_array_copy(parent->mappings) : g_array_new(false, false, sizeof(Mapping));
+}
+
+void tl_import_mapping(TlImporter *importer, TlImage *image, const TlSpoolEvent *event) {
+  uint64_t file[2];
+  tl_spool_event_read(event, file, sizeof file);
+  g_autoptr(GBytes) key = g_bytes_new(file, sizeof file);
+  Mapping mapping = {event->raw.object, event->raw.value, event->raw.extra,
+                     g_hash_table_lookup(importer->shared_files, key)};
+  if (!mapping.objects)
+    g_hash_table_insert(importer->shared_files, g_steal_pointer(&key),
+                        mapping.objects = object_table_new());
+
+  for (unsigned i = image->mappings->len; i-- > 0;) {
+    const Mapping *old = &g_array_index(image->mappings, Mapping, i);
+    if (old->start < mapping.end && mapping.start < old->end)
+      g_array_remove_index_fast(image->mappings, i);
+  }
+  g_array_append_val(image->mappings, mapping);
+}
+
+/* The table that the event's object belongs in, and its key there. */
+static GHashTable *find_table(const TlImage *image, const TlRawEvent *event, void **key) {
+  for (size_t i = 0; event->flags & TL_RAW_SHARED && i < image->mappings->len; i++) {
+    const Mapping *mapping = &g_array_index(image->mappings, Mapping, i);
+    if (event->object >= mapping->start && event->object < mapping->end) {
+      *key = GSIZE_TO_POINTER(event->object - mapping->start + mapping->offset);
+      return mapping->objects;
+    }
+  }
+  *key = GSIZE_TO_POINTER(event->object);
+  return image->objects;
+}
+
+static TlLiveObject *find(TlImporter *importer, TlImage *image, const TlRawEvent *event,
+                          bool renew) {
+  if (event->kind >= TL_RAW_N_KINDS || !types[event->kind])
+    return NULL;
+  void *key;
+  GHashTable *table = find_table(image, event, &key);
+  TlLiveObject *object = renew ? NULL : g_hash_table_lookup(table, key);
+  if (!object || object->kind != event->kind) {
+    object = g_new(TlLiveObject, 1);
+    *object = (TlLiveObject){
+        .address = event->object, .image = image, .references = 1, .kind = event->kind};
+    g_hash_table_insert(table, key, object);
+  }
+  if (table == image->objects)
+    *recent(importer, event->object) = object;
+  return object;
+}
+
+TlLiveObject *tl_import_object(TlImporter *importer, TlImage *image, const TlRawEvent *event,
+                               TlStackId stack) {
+  TlLiveObject *object = *recent(importer, event->object);
+  if (G_UNLIKELY(!object || object->address != event->object || object->image != image ||
+                 object->kind != event->kind || event->flags & TL_RAW_SHARED))
+    object = find(importer, image, event, false);
+  if (G_UNLIKELY(object && !object->created_stack && stack)) {
+    object->created_stack = stack;
+    if (object->id)
+      tl_run_object(importer->run, object->id)->created_stack = stack;
+  }
+  return object;
+}
+
+void tl_import_init_object(TlImporter *importer, TlImage *image, const TlRawEvent *event,
+                           TlStackId stack) {
+  TlLiveObject *object = find(importer, image, event, true);
+  if (object) {
+    object->created_stack = stack;
+    object->initialised = true;
+  }
+}
+
+void tl_import_destroy_object(TlImporter *importer, TlImage *image, const TlRawEvent *event,
+                              TlStackId stack) {
+  void *key;
+  GHashTable *table = find_table(image, event, &key);
+  TlLiveObject *object = g_hash_table_lookup(table, key);
+  if (!object)
+    return;
+  /* A thread may have been woken and not yet have said so. */
+  if (object->id || (object->sync && object->sync->waiters.length))
+    tl_run_object(importer->run, tl_import_object_id(importer, object))->closed_stack = stack;
+  *recent(importer, event->object) = NULL;
+  g_hash_table_remove(table, key);
+}
+
+TlObjectId tl_import_object_id(TlImporter *importer, TlLiveObject *object) {
+  if (G_LIKELY(!object || object->id))
+    return object ? object->id : 0;
+  object->id = tl_run_add_object(
+      importer->run,
+      &(TlObject){.type = types[object->kind],
+                  .process = object->image->process->id,
+                  .address = object->address,
+                  .origin = object->initialised ? TL_ORIGIN_INIT : TL_ORIGIN_FIRST_USE,
+                  .created_stack = object->created_stack});
+  if (!importer->object_places)
+    importer->object_places = g_array_new(false, true, sizeof(Place));
+  g_array_set_size(importer->object_places, object->id + 1);
+  g_array_index(importer->object_places, Place, object->id) =
+      (Place){object->image, object->image->generation};
+  return object->id;
+}
+
+void tl_import_forget_objects(TlImporter *importer, TlImage *image, uint64_t start, uint64_t end) {
+  if (g_hash_table_size(image->objects) == 0)
+    return;
+  memset(importer->recent_objects, 0, sizeof importer->recent_objects);
+  GHashTableIter iterator;
+  g_hash_table_iter_init(&iterator, image->objects);
+  for (void *key; g_hash_table_iter_next(&iterator, &key, NULL);)
+    if (GPOINTER_TO_SIZE(key) >= start && GPOINTER_TO_SIZE(key) < end)
+      g_hash_table_iter_remove(&iterator);
+}
+
+void tl_import_finish_objects(TlImporter *importer) {
+  GArray *places = importer->object_places;
+  for (TlObjectId id = 1; places && id < places->len; id++) {
+    const Place *place = &g_array_index(places, Place, id);
+    TlObject *object = tl_run_object(importer->run, id);
+    uint64_t address = object->address;
+    object->module = place->image ? tl_import_locate(place->image, place->generation, &address) : 0;
+    if (object->module) {
+      object->module_address = address;
+      tl_symbols_name_object(importer->symbols, id);
+    }
+  }
+}
