@@ -9,6 +9,7 @@
 #include "gui/file-chooser.h"
 #include "gui/picture.h"
 #include "gui/source/source-page.h"
+#include "gui/timeline/timeline-page.h"
 
 #include <glib/gi18n.h>
 
@@ -22,7 +23,7 @@ static const struct {
 
     [TL_PAGE_PROFILE] = {"profile", N_("Profile"), "tl-profile-symbolic", NULL},
 
-    [TL_PAGE_TIMELINE] = {"timeline", N_("Timeline"), "tl-timeline-symbolic", NULL},
+    [TL_PAGE_TIMELINE] = {"timeline", N_("Timeline"), "tl-timeline-symbolic", tl_timeline_page_new},
 
     [TL_PAGE_SOURCE] = {"source", N_("Source"), "tl-source-symbolic", tl_source_page_new},
 };

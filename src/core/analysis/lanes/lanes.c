@@ -13,7 +13,8 @@ static TlLane *lane_at(TlLanes *lanes, TlLaneId id) {
   return &g_array_index(lanes->table, TlLane, id);
 }
 
-/* What the members of one group have in common, as a new string; NULL for a lane that joins none. */
+/* What the members of one group have in common, as a new string; NULL for a lane that joins none.
+ */
 typedef char *(*GroupKey)(const TlRun *run, const TlLane *lane);
 
 static char *launcher_key(const TlRun *run, const TlLane *lane) {

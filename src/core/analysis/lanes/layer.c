@@ -59,8 +59,7 @@ static void add_waits(TlTrack *track, const TlWait *waits, size_t count) {
     if (wait->start > tl_track_end(track))
       tl_track_add(track, wait->start, TL_ACTIVITY_RUNNING, 0, 0);
     if (wait->signal > wait->start)
-      tl_track_add(track, wait->signal, activity_of_wait(wait), wait->object,
-                   wait->waker);
+      tl_track_add(track, wait->signal, activity_of_wait(wait), wait->object, wait->waker);
     if (wait->end > wait->signal)
       tl_track_add(track, wait->end, TL_ACTIVITY_READY, 0, 0);
   }
@@ -113,7 +112,8 @@ static void build_path(TlLayer *layer, TlLayerOrder *order) {
   const TlSegment *segment;
   for (size_t i = 0; (segment = tl_cursor_next(&cursor)) && report_time(order, i, segment->end);
        i++) {
-    TlStretch stretch = {segment->start, segment->end, segment->thread, 0, 1 + segment->category};
+    TlStretch stretch = {segment->start, segment->end, segment->thread, segment->object,
+                         1 + segment->category};
     tl_track_place(open_track(layer, TL_LANE_WHOLE), &stretch);
     place_upwards(layer, order->lanes, segment->thread, &stretch);
     if (segment->object)
@@ -127,7 +127,7 @@ static void build_path(TlLayer *layer, TlLayerOrder *order) {
 typedef struct {
   TlLayer *layer;
   const TlLanes *lanes;
-  TlCrowd **crowds; /* by lane */
+  TlCrowd **crowds;  /* by lane */
   unsigned channels; /* a bit for each that matters */
   bool by_end;
 } Merge;
@@ -198,7 +198,10 @@ static void build_teams(TlLayer *layer, TlLayerOrder *order) {
 
 /* Holds nest, so on its way to the merge a hold is a stretch that ends where it does, with its
  * object and length as value and other. Lengths past 4 s are counted in these units. */
-enum { HOLD_IN_NANOSECONDS = 1, HOLD_IN_TICKS };
+enum {
+  HOLD_IN_NANOSECONDS = 1,
+  HOLD_IN_TICKS
+};
 #define HOLD_TICK (64 * TL_MICROSECOND)
 
 static void place_holder(Merge *merge, TlThreadId thread, const TlStretch *hold) {

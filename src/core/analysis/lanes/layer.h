@@ -4,7 +4,7 @@
  *   layer        lanes                  channel                value, other
  *   activity     threads                TlActivity             object waited on, waker
  *   concurrency  the whole              1 + its class          threads, processors
- *   path         all                    1 + its category       the thread on the path
+ *   path         all                    1 + its category       the thread on the path, the object
  *   queues       objects and families   TL_CHANNEL_PRESENT     waiters, the longest waiting
  *   holders      objects                TL_CHANNEL_PRESENT     the holder
  *   teams        groups of threads      TL_CHANNEL_PRESENT     members running or ready

@@ -1,4 +1,5 @@
-/* Finds single waits, and the ways from one to another: along a lane, to its waker, to the woken. */
+/* Finds single waits, and the ways from one to another: along a lane, to its waker, to the woken.
+ */
 #pragma once
 
 #include "core/analysis/lanes/layer.h"

@@ -151,6 +151,10 @@ TlTime tl_track_end(const TlTrack *track) {
   return track ? track->end : 0;
 }
 
+TlTime tl_track_busy_time(const TlTrack *track) {
+  return track ? track->end - track->totals.time[TL_CHANNEL_NONE] : 0;
+}
+
 uint32_t tl_track_highest_value(const TlTrack *track) {
   return track ? track->highest : 0;
 }
@@ -275,8 +279,9 @@ typedef struct {
   TlSpanFunc func;
   void *data;
   TlTime grain;
-  TlSpan crowd;    /* the short stretches since the last span */
-  TlTime boundary; /* where the crowd is cut. On a grid, so that panning does not make it shimmer. */
+  TlSpan crowd; /* the short stretches since the last span */
+  TlTime
+      boundary; /* where the crowd is cut. On a grid, so that panning does not make it shimmer. */
 } Sampler;
 
 static inline void start_crowd(Sampler *sampler, TlTime start) {

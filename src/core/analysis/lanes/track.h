@@ -49,6 +49,8 @@ void tl_track_place(TlTrack *track, const TlStretch *stretch);
 void tl_track_seal(TlTrack *track);
 
 TlTime tl_track_end(const TlTrack *track);
+/* The time in all channels but TL_CHANNEL_NONE. */
+TlTime tl_track_busy_time(const TlTrack *track);
 uint32_t tl_track_highest_value(const TlTrack *track);
 
 typedef struct {
