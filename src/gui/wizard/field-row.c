@@ -133,9 +133,11 @@ static gboolean on_drop(TlFieldRow *self, const GValue *value) {
 static void add_chooser(TlFieldRow *self, GtkFileChooserAction action) {
   self->action = action;
   gtk_widget_set_visible(self->choose, TRUE);
-  gtk_widget_set_tooltip_text(self->choose, action == GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER
-                                                ? _("Choose a Folder")
-                                                : _("Choose a File"));
+  const char *purpose =
+      action == GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER ? _("Choose a Folder") : _("Choose a File");
+  gtk_widget_set_tooltip_text(self->choose, purpose);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(self->choose), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                 purpose, -1);
   /* Ahead of the entry, which would take a dropped file as the text of its URI. */
   GtkDropTarget *target = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);
   gtk_event_controller_set_propagation_phase(GTK_EVENT_CONTROLLER(target), GTK_PHASE_CAPTURE);

@@ -72,7 +72,7 @@ static void tl_launch_step_refresh(TlWizardStep *step, TlDraft *draft) {
   tl_field_row_check(self->input, activity, TL_FIELD_INPUT);
   tl_field_row_check(self->output, activity, TL_FIELD_OUTPUT);
   tl_field_row_check(self->errors, activity, TL_FIELD_ERRORS);
-  gtk_widget_set_sensitive(self->interest_row, activity->launcher != NULL);
+  gtk_widget_set_visible(self->interest_row, activity->launcher != NULL);
   gtk_widget_set_sensitive(self->append_output, activity->output != NULL);
   gtk_widget_set_sensitive(self->append_errors, activity->errors != NULL);
   /* Either can always be undone, but the second cannot be added to the first. */

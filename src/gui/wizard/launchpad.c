@@ -201,7 +201,8 @@ static void activate_show_output(GSimpleAction *action, GVariant *parameter, voi
 gboolean tl_launchpad_open_file(TlLaunchpad *self, const char *path) {
   if (g_str_has_suffix(path, TL_ACTIVITY_SUFFIX)) {
     g_autoptr(GError) error = NULL;
-    if (tl_activity_list_add(path, &error))
+    g_autoptr(TlActivity) activity = tl_activity_file_load(path, &error);
+    if (activity != NULL && tl_activity_list_add(path, &error))
       tl_alert_toast(GTK_WIDGET(self->sidebar), _("Activity added to the sidebar"));
     else
       complain(self->window, _("Cannot Read the Activity"), error);

@@ -89,7 +89,9 @@ static void show_row(TlModuleList *self, unsigned position) {
                                  -1);
   if (row->level == NULL)
     return;
-  gtk_menu_button_set_label(row->level, tl_term_label(TL_TERMS_LEVEL, module->level));
+  const char *level = tl_term_label(TL_TERMS_LEVEL, module->level);
+  if (g_strcmp0(gtk_menu_button_get_label(row->level), level) != 0) /* setting it rebuilds it */
+    gtk_menu_button_set_label(row->level, level);
   g_autofree char *purpose = g_strdup_printf(_("Instrumentation level of %s"), name);
   gtk_widget_set_tooltip_text(GTK_WIDGET(row->level), purpose);
   gtk_widget_set_visible(row->warning, module->of_interest && module->level == TL_LEVEL_MODULES);
@@ -184,6 +186,7 @@ static void tl_module_list_init(TlModuleList *self) {
   self->strings = g_string_chunk_new(4096);
   self->box = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
   gtk_widget_add_css_class(GTK_WIDGET(self->box), "boxed-list");
+  gtk_widget_add_css_class(GTK_WIDGET(self->box), "module-list");
   g_signal_connect_swapped(self->box, "row-activated", G_CALLBACK(on_row_activated), self);
   adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->box));
 }

@@ -125,7 +125,12 @@ static void tl_program_step_bind(TlWizardStep *step, TlDraft *draft) {
   tl_check_list_watch(self->checks, draft, true);
 }
 
+static gboolean tl_program_step_grab_focus(GtkWidget *widget) {
+  return gtk_widget_grab_focus(GTK_WIDGET(TL_PROGRAM_STEP(widget)->program));
+}
+
 static void tl_program_step_class_init(TlProgramStepClass *class) {
+  GTK_WIDGET_CLASS(class)->grab_focus = tl_program_step_grab_focus;
   TL_WIZARD_STEP_CLASS(class)->bind = tl_program_step_bind;
   TL_WIZARD_STEP_CLASS(class)->refresh = tl_program_step_refresh;
   g_type_ensure(TL_TYPE_FIELD_ROW);

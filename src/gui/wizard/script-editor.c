@@ -12,6 +12,7 @@
 struct _TlScriptEditor {
   AdwWindow parent_instance;
   AdwWindowTitle *heading;
+  GtkWidget *view;
   GtkTextBuffer *buffer;
   TlActivity *activity;
   char *original;
@@ -85,6 +86,7 @@ TlScriptEditor *tl_script_editor_show(GtkWidget *asker, const TlActivity *activi
   g_autofree char *shown = g_utf8_make_valid(script, -1);
   gtk_text_buffer_set_text(self->buffer, shown, -1);
   gtk_text_buffer_set_modified(self->buffer, FALSE);
+  gtk_widget_grab_focus(self->view);
   gtk_window_present(GTK_WINDOW(self));
   return self;
 }
@@ -107,6 +109,7 @@ static void tl_script_editor_class_init(TlScriptEditorClass *class) {
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/org/tautline/Tautline/ui/script-editor.ui");
   gtk_widget_class_bind_template_child(widget_class, TlScriptEditor, heading);
+  gtk_widget_class_bind_template_child(widget_class, TlScriptEditor, view);
   gtk_widget_class_bind_template_child(widget_class, TlScriptEditor, buffer);
   gtk_widget_class_install_action(widget_class, "script.save", NULL, save);
   gtk_widget_class_install_action(widget_class, "script.save-as", NULL, save_as);

@@ -74,5 +74,6 @@ static void tl_wizard_step_class_init(TlWizardStepClass *class) {
 
 static void tl_wizard_step_init(TlWizardStep *self) {
   TlWizardStepPrivate *private = tl_wizard_step_get_instance_private(self);
+  gtk_widget_add_css_class(GTK_WIDGET(self), "wizard-step");
   private->flags = g_array_new(FALSE, FALSE, sizeof(BoundFlag));
 }

@@ -204,7 +204,7 @@ TlWizard *tl_wizard_new(GtkWindow *parent, const TlActivity *activity, const cha
   g_signal_connect_object(self->draft, "inspected", G_CALLBACK(record_if_inspected), self,
                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   on_step_shown(self);
-  gtk_widget_child_focus(GTK_WIDGET(holder_of(self, STEP_PROGRAM)), GTK_DIR_TAB_FORWARD);
+  gtk_widget_grab_focus(adw_bin_get_child(holder_of(self, STEP_PROGRAM)));
   return self;
 }
 
