@@ -1,4 +1,4 @@
-foreach name : ['activity', 'chunk', 'events', 'result', 'spool']
+foreach name : ['activity', 'chunk', 'events', 'module', 'names', 'result', 'spool']
   executable(
     'fuzz-' + name,
     name + '.c',

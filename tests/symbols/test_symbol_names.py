@@ -5,7 +5,7 @@ import re
 import subprocess
 
 import pytest
-from driver import SUBJECTS, build, line_of, query, record
+from driver import SUBJECTS, build, line_of, query, record, value
 from symbol_checks import CACHE, assert_cache_is_described, describe, run, wait_sites
 
 SHOP = "symbols/shop.cc"
@@ -14,7 +14,10 @@ SHOP = "symbols/shop.cc"
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 @pytest.mark.parametrize("flags", [["-O0"], ["-O2"], ["-O2", "-no-pie"]], ids=" ".join)
 def test_c(tmp_path, compiler, flags):
-    assert_cache_is_described(record(tmp_path, build(CACHE, *flags, compiler=compiler)))
+    result = record(tmp_path, build(CACHE, *flags, compiler=compiler))
+    assert_cache_is_described(result)
+    optimised = value(result, "SELECT optimised FROM modules WHERE path LIKE '%/cache'")
+    assert optimised == ("-O2" in flags)
 
 
 @pytest.mark.parametrize(
@@ -64,7 +67,8 @@ def test_fortran(tmp_path):
 
 def test_rust(tmp_path):
     source = "symbols/mill.rs"
-    run("rustc", "-g", SUBJECTS / source, "-o", tmp_path / "mill")
+    # The system's own: rustup's needs the real home folder.
+    run("/usr/bin/rustc", "-g", SUBJECTS / source, "-o", tmp_path / "mill")
     result = record(tmp_path, tmp_path / "mill")
     assert (None, "mill::Wheel::turn", line_of(source, "TURN WAIT")) in wait_sites(result)
 

@@ -14,6 +14,7 @@ typedef struct {
   TlSymbolStatus symbols;
   TlLevel level;
   bool of_interest;
+  bool optimised; /* it has lines, and they may be slightly off */
 } TlModule;
 
 /* One function on a stack. An address within inlined code has several, with the same address. */

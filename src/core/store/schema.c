@@ -106,6 +106,7 @@ static const TlAttribute module_attributes[] = {
     {"symbols", TL_AS_KEYWORD, TL_MEMBER(symbols), .terms = TL_TERMS_SYMBOLS},
     {"level", TL_AS_KEYWORD, TL_MEMBER(level), .terms = TL_TERMS_LEVEL},
     {"of_interest", TL_AS_FLAG, TL_MEMBER(of_interest)},
+    {"optimised", TL_AS_FLAG, TL_MEMBER(optimised)},
     {NULL},
 };
 #undef TL_STRUCT

@@ -1,8 +1,10 @@
 /* Looks at no more of a file than each question needs, since every launch asks them. */
 #include "core/symbols/build-facts.h"
 
-#include "core/symbols/die.h"
 #include "core/symbols/module-files.h"
+#include "core/symbols/optimisation.h"
+
+#include <dwarf.h>
 
 /* The user's own objects come first on a linker's command line. */
 #define UNITS_JUDGED 5
@@ -17,28 +19,6 @@ static TlModuleFiles *find_files(const char *path) {
 TlSymbolStatus tl_build_facts_symbols(const char *path) {
   g_autoptr(TlModuleFiles) files = find_files(path);
   return tl_module_files_status(files);
-}
-
-/* This and the next give 1 for optimised, -1 for not, and 0 if there is no telling. */
-static int judge_switches(const char *producer) {
-  const char *level = g_strrstr(producer, " -O");
-  if (level)
-    return level[strlen(" -O")] == '0' ? -1 : 1;
-  return g_str_has_prefix(producer, "GNU ") && strstr(producer, " -g") ? -1 : 0;
-}
-
-/* Clang records no switches, but describes a function's calls only when it optimises. */
-static int judge_functions(Dwarf_Die *unit) {
-  Dwarf_Die child;
-  TL_DIE_FOR_CHILDREN(&child, unit) {
-    if (dwarf_tag(&child) == DW_TAG_subprogram && dwarf_hasattr(&child, DW_AT_low_pc) &&
-        dwarf_hasattr(&child, DW_AT_external))
-      return dwarf_hasattr(&child, DW_AT_call_all_calls) ||
-                     dwarf_hasattr(&child, DW_AT_GNU_all_call_sites)
-                 ? 1
-                 : -1;
-  }
-  return 0;
 }
 
 static bool is_slow_to_open(const TlElfFile *file) {
@@ -60,11 +40,7 @@ bool tl_build_facts_unoptimised(const char *path) {
   uint8_t type;
   for (int i = 0;
        i < UNITS_JUDGED && dwarf_get_units(dwarf, cu, &cu, NULL, &type, &unit, &split) == 0; i++) {
-    Dwarf_Die *full = type == DW_UT_skeleton && split.addr ? &split : &unit;
-    const char *producer = tl_die_string(full, DW_AT_producer);
-    int judged = producer ? judge_switches(producer) : 0;
-    verdict +=
-        !judged && producer && strstr(producer, "clang version") ? judge_functions(full) : judged;
+    verdict += tl_optimisation_judge(type == DW_UT_skeleton && split.addr ? &split : &unit);
   }
   dwarf_end(dwarf);
   return verdict < 0;

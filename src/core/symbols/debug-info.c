@@ -3,6 +3,7 @@
 #include "core/symbols/debug-info.h"
 
 #include "core/symbols/die.h"
+#include "core/symbols/optimisation.h"
 #include "core/symbols/range-index.h"
 #include "core/symbols/source-path.h"
 
@@ -27,6 +28,7 @@ struct TlDebugInfo {
   Dwarf *dwarf;
   Dwarf *common;
   const char *module;
+  bool optimised;
   GArray *units; /* Dwarf_Die */
   GArray *unit_ranges;
   GHashTable *indexes;   /* Dwarf_CU to UnitIndex */
@@ -166,10 +168,15 @@ static const UnitIndex *index_of(TlDebugInfo *info, const Dwarf_Die *die) {
     index->functions = tl_range_index_new();
     visit(info, index, &unit, NO_SCOPE, 0);
     tl_range_index_sort(index->functions);
+    info->optimised |= index->functions->len && tl_optimisation_judge(&unit) >= 0;
     g_hash_table_insert(info->indexes, unit.cu, index);
     g_hash_table_add(info->visited, unit.cu);
   }
   return index;
+}
+
+bool tl_debug_info_seems_optimised(const TlDebugInfo *info) {
+  return info->optimised;
 }
 
 bool tl_debug_info_find_unit(TlDebugInfo *info, uint64_t address, Dwarf_Die *unit) {

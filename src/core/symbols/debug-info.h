@@ -16,6 +16,9 @@ TlDebugInfo *tl_debug_info_new(const TlModuleFiles *files);
 void tl_debug_info_free(TlDebugInfo *info);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlDebugInfo, tl_debug_info_free)
 
+/* Whether any unit with code that has been read so far may have been optimised. */
+bool tl_debug_info_seems_optimised(const TlDebugInfo *info);
+
 /* The unit whose code holds address. Of a split unit, this is the skeleton, which has the lines. */
 bool tl_debug_info_find_unit(TlDebugInfo *info, uint64_t address, Dwarf_Die *unit);
 /* The function whose own code, or code inlined into it, holds address. */

@@ -23,6 +23,7 @@ core_sources += files(
   'missing-symbols.c',
   'module-files.c',
   'module-reader.c',
+  'optimisation.c',
   'range-index.c',
   'regular-file.c',
   'runtime.c',

@@ -39,6 +39,10 @@ TlSymbolStatus tl_module_reader_status(const TlModuleReader *reader) {
   return reader->status;
 }
 
+bool tl_module_reader_seems_optimised(const TlModuleReader *reader) {
+  return reader->info && tl_debug_info_seems_optimised(reader->info);
+}
+
 static const char *keep(TlModuleReader *reader, char *text) {
   g_autofree char *owned = text;
   return tl_run_intern(reader->run, owned);

@@ -14,6 +14,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlModuleReader, tl_module_reader_free)
 /* The best that it can give. */
 TlSymbolStatus tl_module_reader_status(const TlModuleReader *reader);
 
+/* Judged by the units that have given frames so far. */
+bool tl_module_reader_seems_optimised(const TlModuleReader *reader);
+
 /* The TlFrame at an address in code, innermost first and at least one, without module and address.
  * A function's first address gives just that function, at the line that names it. */
 GArray *tl_module_reader_frames(TlModuleReader *reader, uint64_t address);

@@ -82,9 +82,11 @@ static TlModuleReader *reader_of(TlSymbols *symbols, TlModuleId id) {
 }
 
 static void resolve_site(TlSymbols *symbols, Site *site) {
-  bool runtime = tl_runtime_owns_module(tl_run_module(symbols->run, site->module)->path);
-  g_autoptr(GArray) frames =
-      tl_module_reader_frames(reader_of(symbols, site->module), site->address);
+  TlModule *module = tl_run_module(symbols->run, site->module);
+  TlModuleReader *reader = reader_of(symbols, site->module);
+  g_autoptr(GArray) frames = tl_module_reader_frames(reader, site->address);
+  module->optimised = tl_module_reader_seems_optimised(reader);
+  bool runtime = tl_runtime_owns_module(module->path);
   site->first = symbols->run->frames->len;
   site->count = frames->len;
   for (unsigned i = 0; i < frames->len; i++) {
