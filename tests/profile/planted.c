@@ -6,8 +6,15 @@
 #include "profile/rows.h"
 #include "support/written-run.h"
 
-enum { MAIN = 1, HOLDER, LOGGER };
-enum { LEDGER = 1, LOG };
+enum {
+  MAIN = 1,
+  HOLDER,
+  LOGGER
+};
+enum {
+  LEDGER = 1,
+  LOG
+};
 
 /* main waits for ledger from 100 to 700 and runs from 710. The logger's waits delay nothing. */
 static TlRun *ledger_run(void) {

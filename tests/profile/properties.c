@@ -20,8 +20,8 @@ static TlTime expected_total(const TlRun *run, const TlProfileQuery *query) {
     return tl_range_overlap(query->range, 0, run->wall);
   TlTime total = 0;
   for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++)
-    total +=
-        tl_range_overlap(query->range, tl_run_thread(run, id)->created, tl_run_thread(run, id)->end);
+    total += tl_range_overlap(query->range, tl_run_thread(run, id)->created,
+                              tl_run_thread(run, id)->end);
   return total;
 }
 
@@ -151,8 +151,8 @@ static void test_small_run_against_naive(void) {
 
 static void check_same(const TlProfileRow *a, const TlProfileRow *b) {
   g_assert_cmpuint(a->key, ==, b->key);
-  g_assert_cmpmem(a->states, sizeof a->states, b->states, sizeof b->states);
-  g_assert_cmpmem(a->parts, sizeof a->parts, b->parts, sizeof b->parts);
+  g_assert_cmpint(memcmp(a->states, b->states, sizeof a->states), ==, 0);
+  g_assert_cmpint(memcmp(a->parts, b->parts, sizeof a->parts), ==, 0);
   g_assert_cmpuint(a->waits.count, ==, b->waits.count);
   g_assert_cmpint(a->waits.total, ==, b->waits.total);
   g_assert_cmpint(tl_place_length(a->waits.longest), ==, tl_place_length(b->waits.longest));
@@ -200,7 +200,8 @@ static void test_levels_against_steps(void) {
   }
   for (guint i = 0; i < count_rows(profile->total); i++) {
     const TlProfileRow *row = profile->total->children->pdata[i];
-    g_assert_cmpint(row->states[TL_STATE_RUNNING] + row->states[TL_STATE_READY], ==, busy[row->key]);
+    g_assert_cmpint(row->states[TL_STATE_RUNNING] + row->states[TL_STATE_READY], ==,
+                    busy[row->key]);
     g_assert_cmpint(row->time, ==, alive[row->key]);
   }
   g_assert_cmpuint(count_rows(profile->total), >, 3);

@@ -47,7 +47,7 @@ static const TlField tally_fields[] = {
     FIELD(TlTally, slot, NUMBER),          FIELD(TlTally, thread, THREAD),
     FIELD(TlTally, object, OBJECT),        FIELD(TlTally, stack, STACK),
     FIELD(TlTally, other_stack, STACK),    FIELD(TlTally, bucket, NUMBER),
-    FIELD(TlTally, category, CATEGORY),    FIELD(TlTally, state, STATE),
+    FIELD(TlTally, category, NUMBER),      FIELD(TlTally, state, STATE),
     FIELD(TlTally, level, NUMBER),         FIELD(TlTally, concurrency, NUMBER),
     FIELD(TlTally, launcher, NUMBER),      FIELD(TlTally, longest_thread, THREAD),
     FIELD(TlTally, longest_start, NUMBER), FIELD(TlTally, longest, NUMBER),

@@ -106,8 +106,8 @@ typedef struct {
   TlObjectId object;
   TlStackId stack;
   TlStackId other_stack;
-  uint32_t bucket; /* of a wait's length; 0 for time that is no wait */
-  uint8_t category;
+  uint32_t bucket;  /* of a wait's length; 0 for time that is no wait */
+  uint8_t category; /* TL_N_CATEGORIES off the path */
   uint8_t state;
   uint8_t level;
   uint8_t concurrency; /* TlConcurrencyClass */

@@ -43,10 +43,7 @@ static TlCell known_time(TlTime time) {
 static void put_label(Printer *printer, const TlProfileRow *row, int depth) {
   const TlProfileQuery *query = printer->profile->query;
   g_autofree char *name = tl_group_distinct_name(printer->profile->run, row->grouping, row->key);
-  g_autofree char *note =
-      row->grouping == TL_GROUP_CONCURRENCY
-          ? g_strdup(tl_term_label(TL_TERMS_CLASS, tl_profile_level_class(printer->profile, row)))
-          : tl_group_note(printer->profile->run, row->grouping, row->key);
+  g_autofree char *note = tl_profile_row_note(printer->profile, row);
   char *label = note ? g_strdup_printf("%*s%s (%s)", 2 * depth, "", name, note)
                      : g_strdup_printf("%*s%s", 2 * depth, "", name);
   put(printer, "name", tl_grouping_label(query->primary), owned_text(printer, label));
@@ -96,13 +93,8 @@ static void put_part(Printer *printer, const char *key, TlTerms terms, unsigned 
 }
 
 static void put_times(Printer *printer, const TlProfileRow *row) {
-  static const struct {
-    const char *key;
-    TlCategory category;
-  } categories[] = {{"impact_ns", TL_CATEGORY_IMPACT},
-                    {"overhead_ns", TL_CATEGORY_OVERHEAD},
-                    {"blocking_ns", TL_CATEGORY_BLOCKING},
-                    {"cruise_ns", TL_CATEGORY_CRUISE}};
+  static const char *const categories[TL_N_CATEGORIES] = {"cruise_ns", "impact_ns", "blocking_ns",
+                                                          "overhead_ns"};
   static const char *const states[TL_N_STATES] = {"running_ns", "ready_ns", "spinning_ns",
                                                   "blocked_ns", "unknown_ns"};
   const TlProfileRow *total = printer->profile->total;
@@ -111,10 +103,12 @@ static void put_times(Printer *printer, const TlProfileRow *row) {
   put(printer, "time_ns", of_path ? _("On path") : _("Time"), tl_cell_time(row->time));
   put(printer, "share", _("Share"), tl_cell_share((double)row->time / (double)MAX(total->time, 1)));
   /* Text leaves out the columns that would be blank. */
-  for (size_t i = 0; of_path && i < G_N_ELEMENTS(categories); i++)
-    if (!is_text || tl_profile_row_category(total, categories[i].category))
-      put_part(printer, categories[i].key, TL_TERMS_CATEGORY, categories[i].category,
-               tl_profile_row_category(row, categories[i].category));
+  for (size_t i = 0; of_path && i < TL_N_CATEGORIES; i++) {
+    TlCategory category = tl_profile_category_order[i];
+    if (!is_text || tl_profile_row_category(total, category))
+      put_part(printer, categories[category], TL_TERMS_CATEGORY, category,
+               tl_profile_row_category(row, category));
+  }
   for (TlState state = 0; state < TL_N_STATES; state++)
     if (!is_text || (total->states[state] && (!of_path || state == TL_STATE_UNKNOWN)))
       put_part(printer, states[state], TL_TERMS_STATE, state, row->states[state]);

@@ -55,6 +55,10 @@ TlDetail tl_keys_grouping_detail(TlGrouping grouping) {
   return axis_details[axis_of(grouping)];
 }
 
+bool tl_keys_goes_by_stack(TlGrouping grouping) {
+  return axis_of(grouping) == AXIS_STACK;
+}
+
 TlDetail tl_keys_filter_detail(const TlKeys *keys) {
   TlDetail detail = 0;
   for (Axis axis = 0; axis < N_AXES; axis++)
@@ -73,7 +77,7 @@ TlKeys *tl_keys_new(const TlRun *run, const GArray *filters) {
   TlKeys *keys = g_new(TlKeys, 1);
   *keys = (TlKeys){.run = run, .filters = filters};
   const size_t sizes[N_AXES] = {TL_LEVEL_LAST + 1, run->threads->len, run->objects->len,
-                                run->stacks->len, TL_N_CATEGORIES};
+                                run->stacks->len, TL_N_CATEGORIES + 1};
   for (guint i = 0; filters && i < filters->len; i++) {
     Axis axis = axis_of(g_array_index(filters, TlFilter, i).grouping);
     if (!keys->verdicts[axis])
@@ -215,7 +219,7 @@ static TlKey plain_key(TlKeys *keys, TlGrouping grouping, const TlTally *tally) 
   case TL_GROUP_MODULE:
     return tl_run_user_frame(run, tally->stack)->module;
   default:
-    return 1 + (TlKey)tally->category;
+    return tally->category < TL_N_CATEGORIES ? 1 + (TlKey)tally->category : 0;
   }
 }
 

@@ -35,6 +35,7 @@ bool tl_keys_filter_by(const TlKeys *keys, TlGrouping grouping);
 /* What the filters, or a grouping, need to know of a tally. */
 TlDetail tl_keys_filter_detail(const TlKeys *keys);
 TlDetail tl_keys_grouping_detail(TlGrouping grouping);
+bool tl_keys_goes_by_stack(TlGrouping grouping);
 
 /* A stack's frames in the order of a call tree, without those of runtimes. Returns how many. */
 uint32_t tl_keys_calls(const TlRun *run, TlGrouping tree, TlStackId stack,

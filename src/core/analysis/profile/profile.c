@@ -3,6 +3,7 @@
 
 #include "core/analysis/profile/profile.h"
 
+#include "core/analysis/profile/group-name.h"
 #include "core/analysis/profile/level.h"
 #include "core/analysis/profile/scan.h"
 #include "core/analysis/profile/sieve.h"
@@ -65,13 +66,14 @@ static TlProfileRow *descend(Builder *builder, TlProfileRow *row, TlGrouping gro
     return row;
   TlTrailStep trail[TL_MOST_CALLS + 1];
   uint32_t length = tl_keys_trail(builder->keys, grouping, tally, trail);
-  if (grouping == TL_GROUP_CATEGORY && builder->profile->query->scope != TL_SCOPE_PATH)
-    trail[0] = (TlTrailStep){0};
   /* A fold opens into the next grouping if there is one, and else into its members. */
   if (!is_last && trail[0].key & TL_KEY_FOLD)
     length = 1;
-  for (uint32_t i = 0; i < length; i++)
+  for (uint32_t i = 0; i < length; i++) {
     row = find_child(builder, row, grouping, trail[i]);
+    if (!row->stack && (row->parent->stack || tl_keys_goes_by_stack(grouping)))
+      row->stack = tally->stack;
+  }
   return row;
 }
 
@@ -262,6 +264,15 @@ const char *tl_profile_why_empty(const TlProfile *profile) {
   return profile->query->scope == TL_SCOPE_PATH
              ? _("None of the critical path is within the range and passes the filters.")
              : _("No thread’s time is within the range and passes the filters.");
+}
+
+const TlCategory tl_profile_category_order[TL_N_CATEGORIES] = {
+    TL_CATEGORY_IMPACT, TL_CATEGORY_OVERHEAD, TL_CATEGORY_BLOCKING, TL_CATEGORY_CRUISE};
+
+char *tl_profile_row_note(const TlProfile *profile, const TlProfileRow *row) {
+  if (row->grouping == TL_GROUP_CONCURRENCY)
+    return g_strdup(tl_term_label(TL_TERMS_CLASS, tl_profile_level_class(profile, row)));
+  return tl_group_note(profile->run, row->grouping, row->key);
 }
 
 TlTime tl_profile_row_category(const TlProfileRow *row, TlCategory category) {

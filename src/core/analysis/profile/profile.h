@@ -22,6 +22,7 @@ struct TlProfileRow {
   TlKey key;
   TlProfileRow *parent;
   GPtrArray *children; /* TlProfileRow, weightiest first, adding up to this row; or NULL */
+  TlStackId stack;     /* one of its stacks, if it or an ancestor is a line, function or module */
 
   TlTime time;
   TlTime states[TL_N_STATES];
@@ -46,6 +47,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlProfile, tl_profile_unref)
 /* A translated sentence for a profile that has no time. */
 const char *tl_profile_why_empty(const TlProfile *profile);
 
+/* As bars and tables list them: what can be cured comes first. */
+extern const TlCategory tl_profile_category_order[TL_N_CATEGORIES];
+
+/* As tl_group_note(), and for a concurrency level its class. */
+char *tl_profile_row_note(const TlProfile *profile, const TlProfileRow *row);
 TlTime tl_profile_row_category(const TlProfileRow *row, TlCategory category);
 TlTime tl_profile_row_class(const TlProfileRow *row, TlConcurrencyClass concurrency);
 /* Narrows filters to the row's time, which takes its ancestors' groups as well as its own. */

@@ -115,7 +115,8 @@ static void scan_thread(Scanner *scanner, TlThreadId id) {
   TlRange part = scanner->part;
   if (!tl_range_overlap(part, thread->created, thread->end))
     return;
-  const TlTally blank = {.thread = id, .launcher = is_launcher(run, id)};
+  const TlTally blank = {
+      .thread = id, .category = TL_N_CATEGORIES, .launcher = is_launcher(run, id)};
   give_stretch(scanner, blank, TL_STATE_READY, thread->created, thread->start);
 
   TlTally counted = blank;

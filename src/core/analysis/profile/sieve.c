@@ -33,8 +33,6 @@ static bool wants_thread(void *data, TlThreadId thread) {
 }
 
 void tl_sieve_gather(const TlSieve *sieve, TlScope scope, TlTallyTable *table) {
-  if (scope == TL_SCOPE_THREADS && tl_keys_filter_by(sieve->keys, TL_GROUP_CATEGORY))
-    return; /* only the path has categories */
   const GArray *filters = sieve->query->filters;
   Gatherer gatherer = {sieve->keys, table, filters && filters->len};
   TlDetail detail = table->detail | tl_keys_filter_detail(sieve->keys);

@@ -108,8 +108,9 @@ void tl_tallies_make(TlRun *run) {
 }
 
 /* A result may come from anywhere, and these fields index arrays or are added. */
-static bool is_sound(const TlTally *tally) {
-  return tally->level <= TL_LEVEL_LAST && tally->concurrency < TL_N_CLASSES &&
+static bool is_sound(const TlTally *tally, TlScope scope) {
+  return tally->category < TL_N_CATEGORIES + (scope != TL_SCOPE_PATH) &&
+         tally->level <= TL_LEVEL_LAST && tally->concurrency < TL_N_CLASSES &&
          tally->bucket < TL_N_BUCKETS && tally->launcher <= 1 && tally->time >= 0 &&
          tally->ready >= 0 && (uint64_t)(tally->longest | tally->longest_start) < TL_TIME_MAX;
 }
@@ -127,7 +128,7 @@ static bool read_epoch(const TlScan *scan, TlCursor *cursor, int64_t epoch) {
       TlTally tally = *kept;
       if (cpus)
         tally.concurrency = (uint8_t)tl_concurrency_class(tl_level_least(tally.level), cpus);
-      if (is_sound(&tally))
+      if (is_sound(&tally, scan->scope))
         scan->take(scan->data, &tally);
       found = true;
     }
