@@ -2,11 +2,14 @@
 <gresources>
   <gresource prefix="/org/tautline/Tautline">
     <file>css/common.css</file>
+    <file>css/profile.css</file>
     <file>css/source.css</file>
     <file>css/timeline.css</file>
     <file>css/window.css</file>
 
     <file alias="gtk/help-overlay.ui">ui/shortcuts.ui</file>
+    <file>ui/profile-page.ui</file>
+    <file>ui/summary-page.ui</file>
     <file>ui/timeline-page.ui</file>
     <file>ui/welcome-page.ui</file>
     <file>ui/window.ui</file>

@@ -8,7 +8,9 @@
 #include "gui/banner.h"
 #include "gui/file-chooser.h"
 #include "gui/picture.h"
+#include "gui/profile/profile-page.h"
 #include "gui/source/source-page.h"
+#include "gui/summary/summary-page.h"
 #include "gui/timeline/timeline-page.h"
 
 #include <glib/gi18n.h>
@@ -19,9 +21,9 @@ static const struct {
   const char *icon;
   GtkWidget *(*make)(TlViewState *state);
 } page_makers[TL_N_PAGES] = {
-    [TL_PAGE_SUMMARY] = {"summary", N_("Summary"), "tl-summary-symbolic", NULL},
+    [TL_PAGE_SUMMARY] = {"summary", N_("Summary"), "tl-summary-symbolic", tl_summary_page_new},
 
-    [TL_PAGE_PROFILE] = {"profile", N_("Profile"), "tl-profile-symbolic", NULL},
+    [TL_PAGE_PROFILE] = {"profile", N_("Profile"), "tl-profile-symbolic", tl_profile_page_new},
 
     [TL_PAGE_TIMELINE] = {"timeline", N_("Timeline"), "tl-timeline-symbolic", tl_timeline_page_new},
 

@@ -1,0 +1,7 @@
+gui_sources += files(
+  'columns.c',
+  'profile-page.c',
+  'row-commands.c',
+  'row-list.c',
+  'row-table.c',
+)

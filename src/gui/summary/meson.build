@@ -1,0 +1,5 @@
+gui_sources += files(
+  'histogram.c',
+  'summary-page.c',
+  'top-objects.c',
+)
