@@ -51,8 +51,9 @@ static void test_mistakes_name_their_line(void) {
 }
 
 static char *random_text(GRand *random, const char *start) {
-  static const char *const pieces[] = {"a", " ", "'", "\"", "\\", "\n", "\r", "\t", "#", "=",
-                                       "$", "é", "~", "\xff", "<", "-", "escaped:", "\\\\n"};
+  static const char *const pieces[] = {"a",  " ",    "'", "\"", "\\",       "\n",
+                                       "\r", "\t",   "#", "=",  "$",        "é",
+                                       "~",  "\xff", "<", "-",  "escaped:", "\\\\n"};
   GString *text = g_string_new(start);
   for (int n = g_rand_int_range(random, 1, 6); n > 0; n--)
     g_string_append(text, pieces[g_rand_int_range(random, 0, G_N_ELEMENTS(pieces))]);
@@ -124,8 +125,8 @@ static void test_typed_arguments_become_a_script(void) {
   g_mkdir_with_parents(g_get_user_cache_dir(), 0700);
   g_assert_true(tl_wrapper_script_save(script, path, NULL));
   g_autofree char *output = NULL;
-  g_assert_true(g_spawn_sync(NULL, (char *[]){path, NULL}, NULL, 0, NULL, NULL, &output, NULL, NULL,
-                             NULL));
+  g_assert_true(
+      g_spawn_sync(NULL, (char *[]){path, NULL}, NULL, 0, NULL, NULL, &output, NULL, NULL, NULL));
   g_assert_cmpstr(output, ==, "xbc\nmore\n");
 }
 
@@ -200,6 +201,7 @@ static void test_list(void) {
   g_autofree char *foreign_copy = tl_activity_list_duplicate(path, NULL);
   g_assert_false(is_trusted(path) || is_trusted(foreign_copy));
 
+  g_mkdir_with_parents(g_get_home_dir(), 0700);
   g_assert_true(tl_activity_list_trash(path, NULL));
   g_autoptr(GPtrArray) shorter = tl_activity_list_read();
   g_assert_cmpuint(shorter->len, ==, 2);

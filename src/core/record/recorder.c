@@ -169,7 +169,7 @@ TlRun *tl_recorder_run(const TlRecorder *recorder, char **result, GError **error
   g_auto(Job) job = {
       .recorder = recorder, .progress.exit_status = -1, .cancellable = g_cancellable_new()};
   if (!tl_activity_check(recorder->activity, error) || !make_notes(&job, error) ||
-      !tl_signals_take(&job.signals, error) || !check_readiness(&job, error) ||
+      !check_readiness(&job, error) || !tl_signals_take(&job.signals, error) ||
       !make_scratch(&job, true, error) || !launch_and_watch(&job, error))
     return NULL;
 
