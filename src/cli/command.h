@@ -40,6 +40,8 @@ int tl_command_check_damage(const TlRun *run, const char *path);
 int tl_check_main(int argc, char **argv);
 int tl_modules_main(int argc, char **argv);
 int tl_query_main(int argc, char **argv);
+int tl_record_main(int argc, char **argv);
+int tl_recover_main(int argc, char **argv);
 int tl_report_main(int argc, char **argv);
 int tl_resolve_main(int argc, char **argv);
 int tl_view_main(int argc, char **argv);

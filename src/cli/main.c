@@ -12,11 +12,13 @@ static const struct {
   const char *summary;
 } commands[] = {
     /* In the order in which a user meets them. */
+    {"record", tl_record_main, N_("Run a program and record it")},
     {"view", tl_view_main, N_("Open the window")},
     {"report", tl_report_main, N_("Explain a result, or add it up by thread, object or line")},
     {"query", tl_query_main, N_("Ask a result anything, in SQL")},
     {"modules", tl_modules_main, N_("List a result’s modules, or change those of interest")},
     {"check", tl_check_main, N_("Say whether a program is ready to be recorded")},
+    {"recover", tl_recover_main, N_("Make the result of a run that was cut off")},
     {"resolve", tl_resolve_main, N_("Add symbols to a result that lacks them")},
 };
 

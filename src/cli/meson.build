@@ -6,6 +6,8 @@ tautline = executable(
     'main.c',
     'modules.c',
     'query.c',
+    'record.c',
+    'recover.c',
     'resolve.c',
     'view.c',
     'report.c',

@@ -61,7 +61,7 @@ static void apply_notes(TlRun *run, const TlRunNotes *notes) {
   run->command = tl_run_intern(run, notes->command);
   run->recorded_at = notes->recorded_at;
   run->exit_status = notes->exit_status;
-  run->complete = notes->ending == TL_ENDING_BY_ITSELF && run->lost_events == 0;
+  run->complete = run->complete && notes->ending == TL_ENDING_BY_ITSELF;
   for (unsigned i = 0; i < notes->warnings->len; i++) {
     uint32_t severity = 0;
     const char *text = NULL;
