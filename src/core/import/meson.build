@@ -10,4 +10,3 @@ core_sources += files(
   'threads.c',
   'waits.c',
 )
-core_sources += files('../record/arena.c', '../record/spool-writer.c')

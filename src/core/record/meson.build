@@ -23,6 +23,7 @@ core_sources += files(
 
 # Launching, watching and recovering.
 core_sources += files(
+  'arena.c',
   'control.c',
   'conversion.c',
   'installation.c',
@@ -37,5 +38,6 @@ core_sources += files(
   'run-notes.c',
   'scratch.c',
   'signals.c',
+  'spool-writer.c',
   'watch.c',
 )
