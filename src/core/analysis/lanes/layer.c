@@ -10,7 +10,7 @@
 #define EVENTS_BETWEEN_REPORTS 65536
 
 struct TlLayer {
-  TlScratch *scratch;
+  TlSpill *spill;
   uint32_t stride;
   guint n_tracks;
   TlTrack *tracks[];
@@ -23,7 +23,7 @@ static TlLayer *layer_new(const TlLanes *lanes) {
   for (TlThreadId id = 1; id <= TL_LAST_ID(lanes->run->threads); id++)
     waits += tl_stream_length(tl_run_stream(lanes->run, TL_STREAM_WAITS, id));
   layer->stride = STRIDE * (uint32_t)(1 + waits / WAITS_AT_FULL_DETAIL);
-  layer->scratch = tl_scratch_new();
+  layer->spill = tl_spill_new();
   layer->n_tracks = n_tracks;
   return layer;
 }
@@ -31,7 +31,7 @@ static TlLayer *layer_new(const TlLanes *lanes) {
 static TlTrack *open_track(TlLayer *layer, TlLaneId lane) {
   if (G_UNLIKELY(!layer->tracks[lane]))
     layer->tracks[lane] =
-        tl_track_new(layer->scratch, layer->stride * (lane == TL_LANE_WHOLE ? WHOLE_STRIDES : 1));
+        tl_track_new(layer->spill, layer->stride * (lane == TL_LANE_WHOLE ? WHOLE_STRIDES : 1));
   return layer->tracks[lane];
 }
 
@@ -253,7 +253,7 @@ static void layer_clear(void *data) {
   TlLayer *layer = data;
   for (guint lane = 0; lane < layer->n_tracks; lane++)
     tl_track_free(layer->tracks[lane]);
-  tl_scratch_free(layer->scratch);
+  tl_spill_free(layer->spill);
 }
 
 void tl_layer_unref(TlLayer *layer) {

@@ -1,1 +1,1 @@
-core_sources += files('crowd.c', 'lanes.c', 'layer.c', 'neighbours.c', 'scratch.c', 'track.c')
+core_sources += files('crowd.c', 'lanes.c', 'layer.c', 'neighbours.c', 'spill.c', 'track.c')

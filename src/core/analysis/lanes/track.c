@@ -11,7 +11,7 @@
 #define LONGEST_STRETCH 17
 #define PIECE (16 * 1024)
 #define LONGEST_STRIDE 4096
-G_STATIC_ASSERT(PIECE + LONGEST_STRIDE * LONGEST_STRETCH <= TL_SCRATCH_PIECE);
+G_STATIC_ASSERT(PIECE + LONGEST_STRIDE * LONGEST_STRETCH <= TL_SPILL_PIECE);
 
 static const uint8_t number_bytes[4] = {0, 1, 2, 4};
 static const uint32_t number_masks[4] = {0, 0xff, 0xffff, 0xffffffff};
@@ -37,15 +37,15 @@ struct TlTrack {
   TlTime end;
 
   TlMix totals;
-  TlScratch *scratch; /* NULL once sealed */
+  TlSpill *spill; /* NULL once sealed */
   uint8_t *open;
   size_t open_length, open_room;
   uint32_t kept_notes, note_room;
 };
 
-TlTrack *tl_track_new(TlScratch *scratch, uint32_t stride) {
+TlTrack *tl_track_new(TlSpill *spill, uint32_t stride) {
   TlTrack *track = g_new0(TlTrack, 1);
-  track->scratch = scratch;
+  track->spill = spill;
   track->stride = track->since_note = CLAMP(stride, 1, LONGEST_STRIDE);
   return track;
 }
@@ -62,7 +62,7 @@ void tl_track_free(TlTrack *track) {
 static void keep_open_bytes(TlTrack *track) {
   if (track->open_length == 0)
     return;
-  const uint8_t *kept = tl_scratch_keep(track->scratch, track->open, track->open_length);
+  const uint8_t *kept = tl_spill_keep(track->spill, track->open, track->open_length);
   for (; track->kept_notes < track->n_notes; track->kept_notes++)
     track->notes[track->kept_notes].bytes = kept + track->notes[track->kept_notes].offset;
   track->open_length = 0;
@@ -138,13 +138,13 @@ void tl_track_place(TlTrack *track, const TlStretch *stretch) {
 }
 
 void tl_track_seal(TlTrack *track) {
-  if (!track->scratch)
+  if (!track->spill)
     return;
   keep_open_bytes(track);
   add_note(track);
   resize_notes(track, track->n_notes);
   g_clear_pointer(&track->open, g_free);
-  track->scratch = NULL;
+  track->spill = NULL;
 }
 
 TlTime tl_track_end(const TlTrack *track) {

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "core/analysis/lanes/scratch.h"
+#include "core/analysis/lanes/spill.h"
 #include "core/model/units.h"
 
 /* What channels mean is up to the track's maker, except that this one is nothing at all. */
@@ -37,7 +37,7 @@ typedef struct {
 typedef struct TlTrack TlTrack;
 
 /* Totals are noted after every `stride` stretches: more is smaller, and slower to draw. */
-TlTrack *tl_track_new(TlScratch *scratch, uint32_t stride);
+TlTrack *tl_track_new(TlSpill *spill, uint32_t stride);
 void tl_track_free(TlTrack *track);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlTrack, tl_track_free)
 

@@ -10,13 +10,13 @@
 #include <stdint.h>
 
 /* The most that can be kept at once. */
-#define TL_SCRATCH_PIECE (256 * 1024)
+#define TL_SPILL_PIECE (256 * 1024)
 /* This many bytes past the end of a piece may be read. */
-#define TL_SCRATCH_SLACK 16
+#define TL_SPILL_SLACK 16
 
-typedef struct TlScratch TlScratch;
+typedef struct TlSpill TlSpill;
 
-TlScratch *tl_scratch_new(void);
-void tl_scratch_free(TlScratch *scratch);
-/* A copy that lasts as long as scratch. Any thread may call this. */
-const uint8_t *tl_scratch_keep(TlScratch *scratch, const uint8_t *bytes, size_t length);
+TlSpill *tl_spill_new(void);
+void tl_spill_free(TlSpill *spill);
+/* A copy that lasts as long as spill. Any thread may call this. */
+const uint8_t *tl_spill_keep(TlSpill *spill, const uint8_t *bytes, size_t length);
