@@ -46,12 +46,14 @@ includes = include_directories('.', 'src')
 subdir('src/collector')
 subdir('src/core')
 subdir('src/cli')
+product = [collector, tautline]
 subdir('examples')
 if get_option('gui')
   subdir('data')
   subdir('src/gui')
 endif
 subdir('po')
+alias_target('product', product)
 if get_option('tests')
   subdir('tests')
 endif

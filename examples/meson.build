@@ -1,6 +1,6 @@
 # Built with debug information in every kind of build, since its source lines are what it is for.
 example_folder = get_option('datadir') / 'tautline'
-executable(
+product += executable(
   'ledger',
   'ledger.c',
   dependencies: dependency('threads'),

@@ -53,11 +53,10 @@ gui = declare_dependency(
   dependencies: gui_libraries,
 )
 
-executable(
+product += executable(
   'tautline-window',
   'main.c',
   dependencies: gui,
-  build_by_default: false,
-  install: false,
+  install: true,
   install_dir: private_libdir,
 )
