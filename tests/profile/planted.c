@@ -26,7 +26,7 @@ static TlRun *ledger_run(void) {
   written_object(run, "log", TL_OBJECT_RWLOCK);
   TlStackId take = written_stack(run, "take", 10), give = written_stack(run, "give", 20);
   TlStackId note = written_stack(run, "note", 30), same_line = written_stack(run, "note", 30);
-  written_wait(run, MAIN, (TlWait){100, 710, 700, LEDGER, take, HOLDER, give});
+  written_wait(run, MAIN, (TlWait){100, 710, 700, 0, LEDGER, take, HOLDER, give});
   written_wait(run, LOGGER, (TlWait){100, 200, .object = LOG, .stack = note});
   written_wait(run, LOGGER, (TlWait){200, 400, .object = LOG, .stack = same_line});
   written_wait(run, LOGGER, (TlWait){400, 900, .object = LOG, .stack = note});
@@ -153,7 +153,7 @@ static void test_launcher_folds(void) {
   tl_run_process(run, 1)->launcher = true;
   tl_run_thread(run, program)->process = tl_run_add_process(run, &(TlProcess){.pid = 7});
   TlObjectId end = written_object(run, NULL, TL_OBJECT_PROCESS);
-  written_wait(run, MAIN, (TlWait){110, 950, 900, end, written_stack(run, "await", 5), program});
+  written_wait(run, MAIN, (TlWait){110, 950, 900, 0, end, written_stack(run, "await", 5), program});
   tl_analysis_complete(run);
 
   g_autoptr(TlProfile) lines = profile_by(run, TL_GROUP_SOURCE, TL_GROUP_NONE);

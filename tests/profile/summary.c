@@ -16,7 +16,7 @@ static TlRun *run_of(uint32_t threads, uint32_t cpus) {
 
 static void main_waits_for(TlRun *run, const char *name, TlObjectType type) {
   written_wait(run, 1,
-               (TlWait){100 * MS, 901 * MS, 900 * MS, written_object(run, name, type),
+               (TlWait){100 * MS, 901 * MS, 900 * MS, 0, written_object(run, name, type),
                         written_stack(run, "take", 10), 2, written_stack(run, "give", 20)});
 }
 

@@ -74,7 +74,7 @@ def test_any_name_stays_text_in_wrappers_and_activities(name):
     tautline("record", "--save-activity", "saved", *options, *command)
     tautline("record", "--activity", "saved")
     wrapper = tautline("record", "--print-wrapper", *options, *command).stdout
-    subprocess.run(["sh", "-c", wrapper, "sh", *command[2:]], check=True, cwd="/")
+    subprocess.run(["sh", "-c", wrapper, "sh", *command[2:]], check=True)
 
     with open(name, "rb") as file:
         assert file.read() == b"input argument" * 3

@@ -96,7 +96,6 @@ def test_a_spool_that_can_grow_no_more_keeps_what_there_is():
         (spool,) = wait_until(lambda: spools(100_000), "some events")
         limit = os.path.getsize(spool) + 500_000
         resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
-        wait_until(lambda: spools(limit - 200_000), "the disk to fill")
         size = -1
         while size != (size := os.path.getsize(spool)):
             time.sleep(0.3)

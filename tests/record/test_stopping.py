@@ -38,7 +38,11 @@ def test_ctrl_c_reaches_the_target_once_then_ends_it_then_kills_it():
         terminal.write(b"\x03")
         read_until(terminal, "again")
         terminal.write(b"\x03")
-        assert read_until(process.stdout, "T\n").split() == ["I", "I", "T"]
+        # If both are pending at once, the handlers nest and the second interrupt shows last.
+        seen = read_until(process.stdout, "T\n").split()
+        if len(seen) == 2:
+            seen += read_until(process.stdout, "I\n").split()
+        assert sorted(seen) == ["I", "I", "T"]
         terminal.write(b"\x03")
         assert process.wait(30) == 137
     assert ending("r") == (137, False)

@@ -11,11 +11,11 @@ static char *save_planted_run(void) {
   TlThreadId worker = run->last_thread = written_thread(run, "worker", first, 50, 1000);
   TlObjectId lock = written_object(run, "ledger_lock", TL_OBJECT_MUTEX);
   TlStackId waiting = written_stack(run, "post", 11), signalling = written_stack(run, "audit", 22);
-  written_wait(run, worker, (TlWait){100, 420, 400, lock, waiting, first, signalling});
+  written_wait(run, worker, (TlWait){100, 420, 400, 0, lock, waiting, first, signalling});
   written_wait(run, worker, (TlWait){500, 600, .stack = written_stack(run, NULL, 0)});
   written_wait(run, worker, (TlWait){700, 800, .state = TL_STATE_UNKNOWN});
   tl_stream_append(tl_run_open_stream(run, TL_STREAM_HOLDS, first),
-                   &(TlHold){80, 400, 20, 80, lock, signalling, 0, 2, TL_HOLD_CONTENDED});
+                   &(TlHold){80, 400, 20, 80, lock, signalling, 0, 2, 0, TL_HOLD_CONTENDED});
   tl_stream_append(tl_run_open_stream(run, TL_STREAM_MARKS, first),
                    &(TlMark){.time = 440, .value = 7, .kind = TL_MARK_CPU_TIME});
   tl_analysis_complete(run);
@@ -43,7 +43,7 @@ static void test_planted(void) {
                "1|100|400|running|1|1|serial|22|2|11");
   assert_query(path, "SELECT state FROM critical_path WHERE start_ns = 700", "NULL");
   assert_query(path, "SELECT * FROM concurrency WHERE end_ns = 100", "50|100|2|2|parallel");
-  assert_query(path, "SELECT thread_id, held_ns, count, line, contended, sampled FROM holds",
+  assert_query(path, "SELECT thread_id, held_ns, count, line, contended, shared FROM holds",
                "1|300|2|22|1|0");
   assert_query(path, "SELECT thread_id, object_id, time_ns, kind, value FROM marks",
                "1|NULL|440|cpu time|7");

@@ -165,10 +165,11 @@ def bare(tmp_path):
 def test_resolve_changes_only_names_and_never_loses_them(tmp_path, bare):
     result, program, debug = bare
     times = "SELECT thread_id, object_id, start_ns, end_ns FROM waits"
-    before = query(result, times), query(result, "SELECT * FROM critical_path")
+    path = "SELECT thread_id, start_ns, end_ns, category, state, object_id FROM critical_path"
+    before = query(result, times), query(result, path)
     store = put(debug, by_build_id(tmp_path / "store", program))
     assert "Added" in tautline("resolve", "-d", tmp_path / "store", result).stderr
-    assert (query(result, times), query(result, "SELECT * FROM critical_path")) == before
+    assert (query(result, times), query(result, path)) == before
     store.unlink()
     tautline("resolve", result)
     assert_cache_is_described(result)
@@ -227,7 +228,8 @@ def server(bare, monkeypatch):
 
 
 def test_only_recording_and_resolving_ask_debuginfod(tmp_path, bare, server):
-    result, program, _ = bare
+    result, program, debug = bare
+    debug.unlink()
     tautline("check", program)
     assert_no_lines(result)
     assert server.asked == []

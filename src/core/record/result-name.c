@@ -36,7 +36,6 @@ char *tl_result_name_near(const char *path) {
     return g_strdup(path);
   g_autofree char *folder = g_path_get_dirname(path);
   g_autofree char *title = g_path_get_basename(path);
-  if (g_str_has_suffix(title, ENDING))
-    title[strlen(title) - strlen(ENDING)] = '\0';
-  return tl_result_name_unused(folder, title);
+  g_auto(GStrv) stem = g_regex_split_simple("(?:-[0-9]{1,3})?\\" ENDING "$", title, G_REGEX_RAW, 0);
+  return tl_result_name_unused(folder, stem[0] ? stem[0] : "");
 }

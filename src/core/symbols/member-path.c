@@ -18,7 +18,10 @@ typedef struct {
 
 static uint64_t size_of(Dwarf_Die *type) {
   Dwarf_Word size;
-  return dwarf_aggregate_size(type, &size) == 0 ? size : 0;
+  Dwarf_Die defined = *type;
+  dwarf_peel_type(&defined, &defined);
+  tl_die_follow(&defined, DW_AT_signature, &defined);
+  return dwarf_aggregate_size(&defined, &size) == 0 ? size : 0;
 }
 
 static bool belongs_to_library(TlDebugInfo *info, Dwarf_Die *type) {

@@ -28,6 +28,8 @@ char *tl_source_path_resolve(const char *name, const char *folder, const char *m
   if (g_path_is_absolute(path))
     return normalise(path);
   /* A name that was absolute before the map made it "./name" is not relative to the folder. */
+  const char *rejoined = strstr(name, "/./");
+  name = rejoined ? rejoined + 1 : name;
   gboolean mapped = g_str_has_prefix(name, "./");
   char *found = find_above(module, path);
   if (!found && mapped)

@@ -1,0 +1,34 @@
+"""What each instrumentation level adds."""
+
+from driver import MS, build, query, record, value
+
+LOCK_WAITS = "SELECT count(*) FROM waits JOIN objects o ON o.id = object_id WHERE type = 'mutex'"
+LEDGER_HOLDS = "FROM holds JOIN objects o ON o.id = object_id WHERE o.name = 'ledger_lock'"
+
+
+def at_level(tmp_path, *levels):
+    return record(tmp_path, build("decoy.c"), options=[f"--level={level}" for level in levels])
+
+
+def test_module_imports_has_modules_and_threads_only(tmp_path):
+    result = at_level(tmp_path, "modules")
+    assert value(result, "SELECT count(*) FROM threads") == 11
+    assert query(result, "SELECT 1 FROM modules WHERE path LIKE '%/decoy'")
+    assert value(result, LOCK_WAITS) == 0
+    running = "SELECT total(end_ns - start_ns) FROM critical_path WHERE state = 'running'"
+    assert value(result, running) < 50 * MS
+
+
+def test_api_imports_adds_waits(tmp_path):
+    assert value(at_level(tmp_path, "api"), LOCK_WAITS) > 50
+
+
+def test_all_adds_every_hold_with_its_length(tmp_path):
+    holds = query(at_level(tmp_path, "all"), "SELECT count, held_ns, open_start " + LEDGER_HOLDS)
+    assert len(holds) == 40
+    assert all(h["count"] == 1 and h["held_ns"] > 10 * MS and not h["open_start"] for h in holds)
+
+
+def test_the_user_frames_module_decides(tmp_path):
+    assert value(at_level(tmp_path, "libc=modules"), LOCK_WAITS) > 50
+    assert value(at_level(tmp_path, "decoy=modules"), LOCK_WAITS) == 0
