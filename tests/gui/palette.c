@@ -1,4 +1,5 @@
-/* The concurrency classes stay apart for people who lack one kind of cone, and text stays legible. */
+/* The concurrency classes stay apart for people who lack one kind of cone, and text stays legible.
+ */
 #include "gui/palette.h"
 
 #include <math.h>

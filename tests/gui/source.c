@@ -33,14 +33,10 @@ static void test_variants(void) {
     gssize size;
     const char *text;
   } files[] = {
-      {BYTES("é\nb\n"), "é\nb\n"},
-      {BYTES("é\r\nb\r\n"), "é\nb\n"},
-      {BYTES("é\rb\r"), "é\nb\n"},
-      {BYTES("\xef\xbb\xbfé\nb\n"), "é\nb\n"},
-      {BYTES("\xe9\nb\n"), "é\nb\n"},
-      {BYTES("\xe9 é \xc3"), "é é Ã"},
-      {BYTES("a\0b\u2029c\n"), "a b c\n"},
-      {BYTES(""), ""},
+      {BYTES("é\nb\n"), "é\nb\n"},         {BYTES("é\r\nb\r\n"), "é\nb\n"},
+      {BYTES("é\rb\r"), "é\nb\n"},         {BYTES("\xef\xbb\xbfé\nb\n"), "é\nb\n"},
+      {BYTES("\xe9\nb\n"), "é\nb\n"},      {BYTES("\xe9 é \xc3"), "é é Ã"},
+      {BYTES("a\0b\u2029c\n"), "a b c\n"}, {BYTES(""), ""},
   };
   g_autoptr(TlRun) run = written_run_new(1, 1);
   for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {

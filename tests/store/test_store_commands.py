@@ -12,7 +12,7 @@ import subprocess
 import pytest
 from driver import ROOT, TAUTLINE, build, line_of, query, record, tautline, value
 
-HOSTILE = b"=A1\x1b[2J\xff\",\n"
+HOSTILE = b'=A1\x1b[2J\xff",\n'
 LOCK_WAIT = "FROM waits JOIN objects ON id = object_id WHERE name = 'gate_lock'"
 READERS = [["query", "SELECT 1"], ["modules"], ["report"], ["resolve"], ["view"]]
 
@@ -168,8 +168,13 @@ def test_what_is_no_result_gets_one_line(result, spoil, words):
 
 
 def test_damaged_events_give_a_marked_partial_answer(result):
-    edit(result, "UPDATE chunk_data SET data = x'00' WHERE id IN (SELECT data_id FROM chunks WHERE thread_id = 2)")
-    done = tautline("query", result, "SELECT DISTINCT thread_id FROM waits", "-f", "csv", check=False)
+    edit(
+        result,
+        "UPDATE chunk_data SET data = x'00' WHERE id IN (SELECT data_id FROM chunks WHERE thread_id = 2)",
+    )
+    done = tautline(
+        "query", result, "SELECT DISTINCT thread_id FROM waits", "-f", "csv", check=False
+    )
     assert (done.returncode, done.stdout) == (1, "thread_id\n1\n") and "partial" in done.stderr
 
 

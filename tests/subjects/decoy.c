@@ -1,5 +1,5 @@
-/* ledger_lock bounds the run. log_lock has several times as much waiting, all of it off the critical
- * path. Holders sleep, so the answer does not depend on how many processors are free. */
+/* ledger_lock bounds the run. log_lock has several times as much waiting, all of it off the
+ * critical path. Holders sleep, so the answer does not depend on how many processors are free. */
 #include <pthread.h>
 #include <time.h>
 

@@ -11,7 +11,9 @@ static void *take(void *lock) {
 }
 
 static void hand_over(pthread_mutex_t *lock) {
-  enum { CONTENDED = 2 };
+  enum {
+    CONTENDED = 2
+  };
   pthread_t thread;
   pthread_mutex_lock(lock);
   pthread_create(&thread, NULL, take, lock);

@@ -42,9 +42,9 @@ void audit(int) {
 
 int main() {
   std::thread clerk([] { /* LAMBDA ENTRY */
-    std::timed_mutex &lock = shop::Till::drawers[2].lock;
-    std::lock_guard<std::timed_mutex> held(lock);
-    (void)lock.try_lock_for(milliseconds(1)); /* LAMBDA WAIT */
+                         std::timed_mutex &lock = shop::Till::drawers[2].lock;
+                         std::lock_guard<std::timed_mutex> held(lock);
+                         (void)lock.try_lock_for(milliseconds(1)); /* LAMBDA WAIT */
   });
   clerk.join();
   shop::orders.pop({});
