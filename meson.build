@@ -56,4 +56,5 @@ subdir('po')
 alias_target('product', product)
 if get_option('tests')
   subdir('tests')
+  subdir('benchmarks')
 endif

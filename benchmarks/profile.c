@@ -1,4 +1,4 @@
-/* Times profiles of a large result: profile-benchmark FILE [THREADS WAITS].
+/* Times profiles of a large result: profile FILE [THREADS WAITS].
  *
  * With the two numbers it first writes FILE as a random run. Without, it opens FILE and asks what
  * the window asks, each question with a cold cache, and prints its own peak memory.

@@ -2,9 +2,7 @@
 # runs on a display of its own. Python tests go in python_tests, as 'gui/...'.
 gui_tests = ['palette', 'view-state']
 c_tests += ['gui/source']
-subdir('profile')
-subdir('timeline')
-subdir('wizard')
+python_tests += ['gui/test_journeys', 'gui/test_wizard']
 
 foreach name : gui_tests
   test(

@@ -1,0 +1,1 @@
+python_tests += ['project/test_installing', 'project/test_layout']

@@ -3,5 +3,3 @@ foreach name : ['damage', 'printing', 'querying', 'writing']
   program = executable('store_' + name, name + '.c', dependencies: support, link_with: store_support)
   test('store/' + name, program, env: test_env, protocol: 'tap', suite: 'store', timeout: 120)
 endforeach
-
-executable('store-benchmark', '../../benchmarks/store.c', dependencies: support)

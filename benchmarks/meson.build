@@ -1,0 +1,11 @@
+# benchmarks/run builds and runs these.
+benchmarks = [
+  executable('lockbench', 'lockbench.c', dependencies: dependency('threads')),
+  executable('profile', 'profile.c', dependencies: support),
+  executable('timed', 'timed.c'),
+  executable('store', 'store.c', dependencies: support),
+]
+if get_option('gui')
+  benchmarks += executable('timeline', 'timeline.c', dependencies: [gui, support])
+endif
+alias_target('benchmarks', benchmarks)
