@@ -7,5 +7,6 @@ benchmarks = [
 ]
 if get_option('gui')
   benchmarks += executable('timeline', 'timeline.c', dependencies: [gui, support])
+  benchmarks += executable('wizard', 'wizard.c', dependencies: [gui, support])
 endif
 alias_target('benchmarks', benchmarks)

@@ -1,1 +1,2 @@
 c_tests += ['analysis/critical-path', 'analysis/stream']
+c_tests += 'analysis/tracks'

@@ -1,8 +1,9 @@
 # C tests that link the window's library, by path from this folder and without the ending. Each
 # runs on a display of its own. Python tests go in python_tests, as 'gui/...'.
-gui_tests = ['palette', 'view-state']
+gui_tests = ['needle', 'palette', 'view-state']
 c_tests += ['gui/source']
-python_tests += ['gui/test_journeys', 'gui/test_wizard']
+python_tests += 'gui/test_journeys'
+subdir('wizard')
 
 foreach name : gui_tests
   test(

@@ -12,6 +12,7 @@ BUILD = Path(os.environ.get("TAUTLINE_BUILD", ROOT / "build")).resolve()
 TAUTLINE = BUILD / "src" / "cli" / "tautline"
 SUBJECTS = ROOT / "tests" / "subjects"
 MS = 1_000_000
+PATIENCE = float(os.environ.get("TAUTLINE_PATIENCE", 30))
 
 
 def tautline(*args, check=True, timeout=60, text=True, **options):
@@ -65,7 +66,7 @@ def line_of(source, marker):
     return number
 
 
-def wait_until(condition, what, seconds=30):
+def wait_until(condition, what, seconds=PATIENCE):
     """Polls until condition gives something true, and returns that."""
     deadline = time.monotonic() + seconds
     while not (found := condition()):

@@ -94,6 +94,8 @@ static void show_row(TlModuleList *self, unsigned position) {
     gtk_menu_button_set_label(row->level, level);
   g_autofree char *purpose = g_strdup_printf(_("Instrumentation level of %s"), name);
   gtk_widget_set_tooltip_text(GTK_WIDGET(row->level), purpose);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(row->level), GTK_ACCESSIBLE_PROPERTY_LABEL, purpose,
+                                 -1);
   gtk_widget_set_visible(row->warning, module->of_interest && module->level == TL_LEVEL_MODULES);
 }
 
