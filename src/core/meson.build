@@ -20,7 +20,8 @@ core = declare_dependency(
   link_with: static_library(
     'tautline-core',
     core_sources,
-    c_args: glib_versions,
+    # Chunks are packed a column at a time, in loops that -O2 alone leaves scalar.
+    c_args: [glib_versions, '-ftree-vectorize'],
     dependencies: core_libraries,
     include_directories: includes,
   ),

@@ -13,6 +13,8 @@ typedef struct {
 
 static void on_response(AdwMessageDialog *dialog, const char *response, Asking *asking) {
   g_signal_handlers_disconnect_by_data(dialog, asking);
+  /* The answer may destroy the window that the dialog would still point to. */
+  gtk_window_set_transient_for(GTK_WINDOW(dialog), NULL);
   asking->answered(asking->asker, (unsigned)(response[0] - '0'), asking->data);
   g_object_unref(asking->asker);
   g_free(asking);

@@ -59,6 +59,7 @@ typedef struct {
   GArray *texts;  /* TlText */
   GArray *arrows; /* TlArrow */
   GStringChunk *strings;
+  unsigned frames; /* drawn so far */
 } TlDrawList;
 
 TlDrawList *tl_draw_list_new(void);

@@ -217,6 +217,8 @@ static void draw_rows(TlFrameParts *frame) {
 }
 
 void tl_sketch(const TlScene *scene, const TlPalette *palette, TlDrawList *list) {
+  /* One layer in turn, so that a long session does not gather all of a large run in memory. */
+  tl_layer_rest(scene->layers[list->frames++ % TL_N_LAYERS]);
   g_autofree uint8_t *hues = g_new(uint8_t, (size_t)scene->width + 1);
   g_autofree int *hue_ends = g_new(int, (size_t)scene->width + 1);
   TlFrameParts frame = {scene, list, hues, hue_ends};

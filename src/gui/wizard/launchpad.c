@@ -212,8 +212,10 @@ gboolean tl_launchpad_open_file(TlLaunchpad *self, const char *path) {
   /* By content: some file systems mark every file as runnable, results included. */
   g_autoptr(TlProgramFile) file = tl_program_file_read(path);
   bool program = file->kind == TL_PROGRAM_ELF || file->kind == TL_PROGRAM_SCRIPT;
+  /* A bare name would be looked for on PATH, and might find another program. */
+  g_autofree char *absolute = g_canonicalize_filename(path, NULL);
   if (program)
-    tl_launchpad_new_activity(self, path);
+    tl_launchpad_new_activity(self, absolute);
   return program;
 }
 

@@ -64,7 +64,7 @@ static void test_failure_shows_output(void) {
   new_activity("sh", "-c 'echo usage: none >&2; exit 3'");
   press("Record");
   see("It ended with status 3*");
-  find(GTK_TYPE_TEXT_VIEW, "usage: none\n*");
+  find(GTK_TYPE_TEXT_VIEW, "*usage: none\n*");
   press("Close");
   g_autoptr(TlRun) run = shown_result();
   g_assert_cmpint(run->exit_status, ==, 3);

@@ -67,6 +67,7 @@ static void test_menu(void) {
 static void test_foreign_activity(void) {
   write_foreign("first");
   tl_window_open(TL_WINDOW(main_window), FOREIGN);
+  show_sidebar();
   press("Run touch");
   see("tautline record * -- touch first");
   press("Cancel");
@@ -77,14 +78,17 @@ static void test_foreign_activity(void) {
   press("Cancel");
   assert_file("first", NULL);
 
+  show_sidebar();
   press("Run touch");
   press("Trust");
   tl_run_unref(shown_result());
   assert_file("first", "");
+  show_sidebar();
   press("Run touch");
   WAIT_UNTIL(count_results() == 2);
 
   write_foreign("second");
+  show_sidebar();
   press("Run touch");
   see("tautline record * -- touch second");
   assert_file("second", NULL);

@@ -13,7 +13,7 @@
 #include <glib/gstdio.h>
 
 #define WAIT_UNTIL(condition)                                                                      \
-  for (int64_t deadline = g_get_monotonic_time() + 30 * G_TIME_SPAN_SECOND; !(condition);)         \
+  for (int64_t deadline = g_get_monotonic_time() + 15 * G_TIME_SPAN_SECOND; !(condition);)         \
   keep_waiting(deadline, G_STRLOC ": " #condition)
 
 static GtkWidget *main_window;
@@ -71,7 +71,7 @@ static inline bool shows(const char *pattern) {
 
 static inline void *find(GType type, const char *pattern) {
   g_autofree char *what = g_strdup_printf("%s “%s”", g_type_name(type), pattern ? pattern : "");
-  for (int64_t deadline = g_get_monotonic_time() + 30 * G_TIME_SPAN_SECOND; !look(type, pattern);)
+  for (int64_t deadline = g_get_monotonic_time() + 15 * G_TIME_SPAN_SECOND; !look(type, pattern);)
     keep_waiting(deadline, what);
   return look(type, pattern);
 }
@@ -81,9 +81,8 @@ static inline void see(const char *pattern) {
 }
 
 static inline void press(const char *label) {
-  GtkWidget *button = find(GTK_TYPE_BUTTON, label);
-  WAIT_UNTIL(gtk_widget_is_sensitive(button));
-  g_signal_emit_by_name(button, "clicked");
+  WAIT_UNTIL(gtk_widget_is_sensitive(find(GTK_TYPE_BUTTON, label)));
+  g_signal_emit_by_name(find(GTK_TYPE_BUTTON, label), "clicked");
 }
 
 /* The control in the row with that title. */
@@ -111,6 +110,13 @@ static inline void go_to(const char *step) {
 
 static inline bool has_selected(GtkFileChooser *chooser, GFile *wanted) {
   g_autoptr(GFile) selected = gtk_file_chooser_get_file(chooser);
+  static int64_t asked;
+  /* A choice that is made while the chooser still reads its first folder is lost. */
+  if (selected == NULL && gtk_file_chooser_get_action(chooser) == GTK_FILE_CHOOSER_ACTION_OPEN &&
+      g_get_monotonic_time() - asked > G_TIME_SPAN_SECOND / 2) {
+    asked = g_get_monotonic_time();
+    gtk_file_chooser_set_file(chooser, wanted, NULL);
+  }
   return selected != NULL && g_file_equal(selected, wanted);
 }
 
@@ -122,8 +128,6 @@ static inline void choose_file(const char *name) {
 
   if (gtk_file_chooser_get_action(chooser) == GTK_FILE_CHOOSER_ACTION_SAVE)
     gtk_file_chooser_set_current_name(chooser, g_file_peek_path(wanted));
-  else
-    gtk_file_chooser_set_file(chooser, wanted, NULL);
   WAIT_UNTIL(has_selected(chooser, wanted));
   gtk_dialog_response(GTK_DIALOG(chooser), GTK_RESPONSE_ACCEPT);
   WAIT_UNTIL(look(GTK_TYPE_FILE_CHOOSER_DIALOG, NULL) == NULL);

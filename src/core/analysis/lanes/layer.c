@@ -4,7 +4,7 @@
 
 /* Notes take 72 bytes each. Past this many waits they thin out, so that memory stops growing. */
 #define STRIDE 32
-#define WAITS_AT_FULL_DETAIL 12000000
+#define WAITS_AT_FULL_DETAIL 4000000
 /* There is one lane of the whole, against dozens of the others on a screen. */
 #define WHOLE_STRIDES 4
 #define EVENTS_BETWEEN_REPORTS 65536
@@ -157,6 +157,8 @@ static void merge_threads(Merge *merge, const TlLayer *source, MergeFunc func,
   }
   for (size_t i = 0; heap->len > 0 && report_time(order, i, tl_time_heap_first(heap)->time); i++) {
     TlTrackReader *reader = tl_time_heap_first(heap)->item;
+    if (i % (16 * EVENTS_BETWEEN_REPORTS) == 0)
+      tl_layer_rest(source);
     func(merge, (TlThreadId)(reader - readers), &reader->stretch);
     if (read_wanted(merge, reader, &time))
       tl_time_heap_postpone(heap, time);
@@ -262,4 +264,9 @@ void tl_layer_unref(TlLayer *layer) {
 
 const TlTrack *tl_layer_track(const TlLayer *layer, TlLaneId lane) {
   return layer && lane < layer->n_tracks ? layer->tracks[lane] : NULL;
+}
+
+void tl_layer_rest(const TlLayer *layer) {
+  if (layer)
+    tl_spill_rest(layer->spill);
 }

@@ -60,3 +60,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlLayer, tl_layer_unref)
 
 /* NULL, an empty track, if the lane has nothing in layer or layer is NULL. */
 const TlTrack *tl_layer_track(const TlLayer *layer, TlLaneId lane);
+/* Gives back the memory that reading the tracks has taken. They can be read as before. */
+void tl_layer_rest(const TlLayer *layer);

@@ -15,6 +15,8 @@ struct TlSpill {
   GPtrArray *slabs;
   size_t used; /* of the last slab */
   int file;
+  guint
+      filed; /* slabs after the resident ones that are in the file; none follows one that is not */
 };
 
 static void unmap_slab(void *slab) {
@@ -56,8 +58,18 @@ static void move_to_file(TlSpill *spill, guint index) {
     return;
 
   void *slab = spill->slabs->pdata[index];
-  if (pwrite(spill->file, slab, SLAB, offset) == (ssize_t)SLAB)
-    map_slab(slab, PROT_READ, MAP_SHARED | MAP_FIXED, spill->file, offset);
+  if (index != RESIDENT_SLABS + spill->filed ||
+      pwrite(spill->file, slab, SLAB, offset) != (ssize_t)SLAB)
+    return;
+  spill->filed++;
+  map_slab(slab, PROT_READ, MAP_SHARED | MAP_FIXED, spill->file, offset);
+  /* Or one byte that a frame reads would bring the whole slab back. */
+  madvise(slab, SLAB, MADV_NOHUGEPAGE);
+}
+
+void tl_spill_rest(const TlSpill *spill) {
+  for (guint i = 0; i < spill->filed; i++)
+    madvise(spill->slabs->pdata[RESIDENT_SLABS + i], SLAB, MADV_DONTNEED);
 }
 
 const uint8_t *tl_spill_keep(TlSpill *spill, const uint8_t *bytes, size_t length) {

@@ -20,3 +20,5 @@ TlSpill *tl_spill_new(void);
 void tl_spill_free(TlSpill *spill);
 /* A copy that lasts as long as spill. Any thread may call this. */
 const uint8_t *tl_spill_keep(TlSpill *spill, const uint8_t *bytes, size_t length);
+/* Gives back the memory of what has been read from the file. Call it only once nothing is added. */
+void tl_spill_rest(const TlSpill *spill);
