@@ -65,7 +65,8 @@ def test_mistaken_command_lines(args, words):
 
 
 def test_stock_sqlite_reads_the_plain_tables(result):
-    sql = "PRAGMA integrity_check; PRAGMA user_version; SELECT type, waits FROM objects WHERE name = 'gate_lock'"
+    sql = """PRAGMA integrity_check; PRAGMA user_version;
+        SELECT type, waits FROM objects WHERE name = 'gate_lock'"""
     done = subprocess.run(["sqlite3", result, sql], capture_output=True, text=True, check=True)
     assert done.stdout.split() == ["ok", "1", "mutex|1"]
 
@@ -170,7 +171,8 @@ def test_what_is_no_result_gets_one_line(result, spoil, words):
 def test_damaged_events_give_a_marked_partial_answer(result):
     edit(
         result,
-        "UPDATE chunk_data SET data = x'00' WHERE id IN (SELECT data_id FROM chunks WHERE thread_id = 2)",
+        "UPDATE chunk_data SET data = x'00' "
+        "WHERE id IN (SELECT data_id FROM chunks WHERE thread_id = 2)",
     )
     done = tautline(
         "query", result, "SELECT DISTINCT thread_id FROM waits", "-f", "csv", check=False
