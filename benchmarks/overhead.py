@@ -21,7 +21,7 @@ TAUTLINE = str(BUILD / "src/cli/tautline")
 LOCKBENCH = str(BUILD / "benchmarks/lockbench")
 TIMED = str(BUILD / "benchmarks/timed")
 
-TOOLS = {
+TOOLS: dict[str, list[str]] = {
     "native": [],
     "tautline": [TAUTLINE, "record", "-o", "out", "--"],
     "level all": [TAUTLINE, "record", "-o", "out", "--level", "all", "--"],

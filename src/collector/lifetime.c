@@ -1,5 +1,6 @@
 #include "collector/lifetime.h"
 
+#include "collector/channels.h"
 #include "collector/holds.h"
 #include "collector/kernel.h"
 #include "collector/modules.h"
@@ -57,6 +58,9 @@ void tl_lifetime_note_spawn(const TlCaller *caller, const char *program) {
 static void end(TlRawType type) {
   if (!tl_log_enter(TL_RAW_PAUSED))
     return;
+  tl_log_write_unfinished_call();
+  if (type == TL_RAW_EXIT)
+    tl_channels_close_all();
   uint64_t cpu_time = tl_lifetime_cpu_time(), now = tl_process_now();
   tl_holds_write_held(now);
   tl_log_write((TlRawEvent){.type = (uint8_t)type, .time = now, .value = cpu_time});
@@ -159,6 +163,7 @@ void tl_lifetime_begin(void) {
   tl_self.gate = 0;
   tl_self.ledger = NULL;
   tl_self.routine = 0;
+  tl_self.switches = 0;
   tl_self.image = *tl_process.image;
   tl_self.number = ++tl_process.header->threads;
   TlRawLedger *ledger = tl_log_claim_stream();

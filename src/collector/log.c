@@ -12,6 +12,7 @@ static void write_start(void) {
   if (!tl_process.pid)
     tl_process.pid = tid;
   tl_self.ledger->pid = tl_process.pid;
+  tl_self.ledger->tid = tid;
 
   TlRawThread thread = {.routine = tl_self.routine,
                         .pid_namespace = tl_process.pid_namespace,
@@ -94,9 +95,16 @@ TlRawLedger *tl_log_claim_stream(void) {
     ledger->stream = ++tl_process.header->streams;
   }
   ledger->pid = tl_process.pid;
+  ledger->tid = 0;
   ledger->pid_namespace = tl_process.pid_namespace;
   tl_process_set_block_state(ledger, TL_RAW_BLOCK_LEDGER);
   return ledger;
+}
+
+void tl_log_write_unfinished_call(void) {
+  if (tl_self.ledger->call.since)
+    tl_log_write(tl_raw_unfinished_call(tl_self.ledger));
+  tl_self.ledger->call.since = 0;
 }
 
 void tl_log_adopt_stream(TlRawLedger *ledger) {
@@ -111,6 +119,7 @@ void tl_log_adopt_stream(TlRawLedger *ledger) {
         (TlRawChunk *)(tl_process.blocks + (ledger->chunk - 1) * (size_t)TL_RAW_BLOCK_SIZE);
     tl_self.used = tl_self.chunk->used;
   }
+  tl_log_write_unfinished_call();
   ledger->n_held = ledger->waiting = 0;
   memset(ledger->sites, 0, sizeof ledger->sites);
   write_start();

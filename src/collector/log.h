@@ -24,6 +24,11 @@ typedef struct {
   uint64_t routine;
   void *once; /* the one-time initialisation that it is entering */
   int exit_rounds;
+  /* Bit 0: it is in a runtime's wait, whose inner waits are not to count again. A task that runs
+   * within that wait shifts it up. */
+  uint64_t enclosed;
+  const void *openmp; /* the runtime whose team it is in */
+  long switches;      /* 1 + how often it has blocked, or 0 if that has to be asked again */
 } TlSelf;
 
 #pragma GCC visibility push(hidden)
@@ -46,6 +51,8 @@ void tl_log_note(uint32_t mode, const struct TlCaller *caller, TlRawEvent event)
 TlRawLedger *tl_log_claim_stream(void);
 /* Makes it the calling thread's, and writes that the thread starts, or goes on. */
 void tl_log_adopt_stream(TlRawLedger *ledger);
+/* Writes the blocking call that the stream's thread was cancelled or killed in, if there is one. */
+void tl_log_write_unfinished_call(void);
 /* Leaves the stream to another thread. This one records no more, unless it adopts another. */
 void tl_log_release_stream(void);
 #pragma GCC visibility pop

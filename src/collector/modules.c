@@ -3,7 +3,6 @@
 #include "collector/kernel.h"
 
 #include <fcntl.h>
-#include <link.h>
 #include <sys/auxv.h>
 
 #define MOST_MODULES 4096
@@ -12,7 +11,7 @@
 extern const char __ehdr_start[] __attribute__((visibility("hidden")));
 extern const char _end[] __attribute__((visibility("hidden")));
 
-_Atomic uint32_t tl_modules_generation;
+_Atomic uint32_t tl_modules_generation, tl_modules_closes;
 
 /* The modules written so far. An entry with address 0 is free. */
 static struct {
@@ -28,6 +27,10 @@ static const struct link_map *find(uintptr_t address, const void **start) {
   if (start)
     *start = found.dlfo_map_start;
   return found.dlfo_link_map;
+}
+
+const struct link_map *tl_modules_find(uintptr_t address) {
+  return find(address, NULL);
 }
 
 bool tl_modules_is_collector(uintptr_t address) {
@@ -172,6 +175,7 @@ static int keep_if_listed(struct dl_phdr_info *info, size_t size, void *data) {
 TL_WRAPPER int dlclose(void *handle) {
   dl_iterate_phdr(announce_listed, NULL);
   int result = TL_REAL(dlclose)(handle);
+  tl_modules_closes++;
 
   uint8_t loaded[MOST_MODULES / 8] = {0};
   uint32_t count = n_known;

@@ -3,10 +3,17 @@
 
 #include "collector/log.h"
 
+#include <link.h>
+
 #pragma GCC visibility push(hidden)
 /* Rises when a module is unloaded. What was learnt about an address holds for one generation. */
 extern _Atomic uint32_t tl_modules_generation;
 
+/* Rises with each dlclose(), whether or not anything is being recorded. */
+extern _Atomic uint32_t tl_modules_closes;
+
+/* The loader's entry for the module at address, or NULL. */
+const struct link_map *tl_modules_find(uintptr_t address);
 /* Writes the module at address, if it is new. Call between tl_log_enter() and tl_log_leave(). */
 void tl_modules_announce(uintptr_t address);
 /* Writes every new module. Call only when none can be unloaded meanwhile. */

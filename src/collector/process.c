@@ -61,7 +61,7 @@ static bool connect_once(void) {
   const char *path = tl_process_getenv(TL_ARENA_VARIABLE);
   if (!path || sizeof prefix + strlen(path) > sizeof tl_process.arena_setting || !map_arena(path))
     return false;
-  memcpy(mempcpy(tl_process.arena_setting, prefix, sizeof prefix - 1), path, strlen(path));
+  memcpy(mempcpy(tl_process.arena_setting, prefix, sizeof prefix - 1), path, strlen(path) + 1);
 
   size_t page = (size_t)getpagesize();
   tl_process.image = map(page, MAP_PRIVATE | MAP_ANONYMOUS, -1);

@@ -36,6 +36,16 @@ enum {
   TL_RAW_MODE_MASK = 3,
 };
 
+/* The last signal on a channel, such as a pipe. Leaving it here costs the writer no event; a thread
+ * that has blocked looks whether it fell within its call. */
+typedef struct {
+  uint64_t channel;
+  uint64_t time;
+  uint32_t thread, stack;
+} TlRawMail;
+
+#define TL_RAW_MAILBOX_BITS 10
+
 typedef struct {
   uint64_t magic;
   uint64_t blocks_offset;
@@ -52,6 +62,7 @@ typedef struct {
   _Atomic uint64_t lost;
   _Atomic uint64_t unrecorded_threads;
 
+  _Alignas(64) volatile TlRawMail mailboxes[1 << TL_RAW_MAILBOX_BITS];
   _Alignas(64) _Atomic uint8_t states[];
 } TlRawHeader;
 
@@ -94,8 +105,13 @@ typedef struct {
   uint32_t stream;
   uint32_t sequence;
   uint32_t chunk; /* 1 + the block of its open chunk, or 0 */
-  int32_t pid;
+  int32_t pid, tid;
   uint32_t waiting;
+  struct {
+    uint64_t since; /* 0 outside one */
+    uint64_t site;
+    uint8_t kind;
+  } call; /* that is written only if it turns out to have blocked, or never returns */
   uint64_t pid_namespace;
   uint64_t waits;
   uint64_t lost; /* events dropped since the last that was written */
@@ -141,13 +157,39 @@ typedef enum {
 
   TL_RAW_INIT,
   TL_RAW_DESTROY,
-  TL_RAW_WAIT,     /* value a barrier's count */
+  TL_RAW_WAIT,     /* value a barrier's count, or an MPI call's peer or group; extra the call site,
+                      if there is no stack */
   TL_RAW_WAIT_END, /* kind TlRawOutcome; value the child's pid, or how many ns a condition is
                       overdue */
   TL_RAW_RELEASE,  /* value when it was taken, or 0; extra how many holds a sample stands for */
   TL_RAW_SIGNAL,
   TL_RAW_TAKE,    /* a semaphore, without waiting */
   TL_RAW_HOLDING, /* value the call site that took the lock */
+
+  TL_RAW_BLOCKED, /* a whole wait, as it ends: value its start, extra TlRawOutcome; TlRawMail */
+  TL_RAW_PATH,    /* object a file; its path */
+  TL_RAW_MESSAGE, /* an MPI call that does not wait: value its peer */
+
+  TL_RAW_FORK,      /* object a team, value the outlined function or 0, extra how long waits spin */
+  TL_RAW_ENTER,     /* object the team */
+  TL_RAW_ARRIVE,    /* at a barrier or the region's end or, with kind TL_RAW_TASKS, a task wait */
+  TL_RAW_DEPART,    /* from the same */
+  TL_RAW_JOIN,      /* object the team */
+  TL_RAW_TASK_MADE, /* also a task's end, as either may let another thread go on */
+  TL_RAW_TASK_BEGIN,
+  TL_RAW_TASK_END,
+
+  TL_RAW_LABEL,      /* object any; the name that the program gives it */
+  TL_RAW_SPAN_BEGIN, /* object its label, kind TL_RAW_TASK or TL_RAW_FRAME */
+  TL_RAW_SPAN_END,
+
+  /* What the recorder sees through /proc: value a pid and, above it, a thread's id. */
+  TL_RAW_SEEN_MODULE,  /* as TL_RAW_MODULE, but for value */
+  TL_RAW_SEEN_THREAD,  /* the thread exists; its name */
+  TL_RAW_SEEN_GONE,    /* extra its processor time */
+  TL_RAW_SEEN_BLOCKED, /* object what it waits on, extra the system call; TlRawRegisters, stack */
+  TL_RAW_SEEN_AWAKE,
+  TL_RAW_SEEN_IDLE, /* until now: object ns ready, extra ns off a processor for no known reason */
 
   /* The recorder's notes. */
   TL_RAW_BEGIN,  /* object ticks a millisecond, value ns; TlRawBegin */
@@ -171,6 +213,25 @@ typedef enum {
   TL_RAW_ONCE,
   TL_RAW_THREAD,  /* object is a pthread_t */
   TL_RAW_PROCESS, /* no object */
+  TL_RAW_FUTEX,
+  TL_RAW_ANNOTATED,
+  TL_RAW_CRITICAL, /* these four are OpenMP's */
+  TL_RAW_OPENMP_LOCK,
+  TL_RAW_ORDERED_BLOCK,
+  TL_RAW_TASKS,
+  TL_RAW_COLLECTIVE, /* these three are MPI's, and have no object */
+  TL_RAW_EXCHANGE,
+  TL_RAW_START_OR_END,
+  TL_RAW_FILE, /* of this and the next two, object is a number for the file */
+  TL_RAW_PIPE,
+  TL_RAW_EVENT_FD,
+  TL_RAW_SOCKET, /* this and the rest have no object */
+  TL_RAW_POLL,
+  TL_RAW_QUEUE,
+  TL_RAW_SIGNALS,
+  TL_RAW_DEVICE,
+  TL_RAW_TASK,
+  TL_RAW_FRAME,
   TL_RAW_N_KINDS,
 } TlRawKind;
 
@@ -221,11 +282,27 @@ typedef struct {
   uint32_t forked_by; /* the thread whose fork made this process, or 0 */
 } TlRawThread;
 
+#define TL_RAW_ANY_PEER (-1)
+#define TL_RAW_SAMPLER_STREAM UINT32_MAX
+
+typedef struct {
+  uint64_t pc, sp;
+} TlRawRegisters;
+
 typedef struct {
   uint64_t pid_namespace;
   uint32_t cpus, cpus_online, cpu_quota;
   uint32_t threads_only, paused;
 } TlRawBegin;
+
+/* The wait that a call stands for which its thread never returned from. */
+static inline TlRawEvent tl_raw_unfinished_call(const TlRawLedger *ledger) {
+  return (TlRawEvent){.type = TL_RAW_WAIT,
+                      .size = 3,
+                      .kind = ledger->call.kind,
+                      .time = ledger->call.since,
+                      .extra = ledger->call.site};
+}
 
 static inline uint64_t tl_raw_monotonic_ns(void) {
   struct timespec now;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <mqueue.h>
 #include <poll.h>
 #include <pthread.h>
 #include <sched.h>
@@ -11,13 +13,23 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
+#include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/msg.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/shm.h>
+#include <sys/socket.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <threads.h>
 #include <unistd.h>
+
+/* What _FORTIFY_SOURCE calls instead. */
+ssize_t __read_chk(int fd, void *to, size_t size, size_t room);
+int __poll_chk(struct pollfd *fds, nfds_t count, int limit, size_t room);
 
 /* clang-format off */
 #define TL_REAL_FUNCTIONS(X) \
@@ -45,7 +57,15 @@
   X(nanosleep) X(clock_nanosleep) X(usleep) X(sleep) X(pause) X(sigsuspend) \
   X(fork) X(_Fork) X(_exit) X(posix_spawn) X(posix_spawnp) X(system) X(popen) X(pclose) \
   X(execve) X(execvpe) X(fexecve) X(execveat) X(wait4) X(waitid) \
-  X(dlclose) X(munmap) X(shmdt) X(prctl) X(syscall)
+  X(dlclose) X(munmap) X(shmdt) X(prctl) X(syscall) \
+  X(read) X(__read_chk) X(readv) X(recv) X(recvfrom) X(recvmsg) X(pread) X(pread64) \
+  X(write) X(writev) X(send) X(sendto) X(sendmsg) X(pwrite) X(pwrite64) \
+  X(eventfd_read) X(eventfd_write) X(fsync) X(fdatasync) X(flock) X(lockf) X(fcntl) X(fcntl64) \
+  X(accept) X(accept4) X(connect) X(mq_receive) X(mq_timedreceive) X(mq_send) X(msgrcv) X(msgsnd) \
+  X(sigwait) X(sigwaitinfo) X(sigtimedwait) \
+  X(fread) X(fread_unlocked) X(fwrite) X(fwrite_unlocked) X(fgets) X(__uflow) X(fflush) \
+  X(poll) X(__poll_chk) X(ppoll) X(select) X(pselect) X(epoll_wait) X(epoll_pwait) X(epoll_ctl) \
+  X(close) X(fclose) X(dup2) X(dup3) X(eventfd) X(pipe) X(pipe2) X(socketpair)
 
 /* On x86-64 these have a second version, for an older and smaller pthread_cond_t. */
 #define TL_CONDITION_FUNCTIONS(X) \

@@ -30,8 +30,17 @@ void tl_wait_note(const TlCaller *caller, TlRawType type, TlObject object) {
 
 /* Even a signal that nobody waits for is written, because replay may find that somebody would. */
 void tl_wait_signal(const TlCaller *caller, TlObject object) {
+  if (tl_self.enclosed & 1 && !tl_waiters_on(object.address))
+    return;
   bool awaited = tl_waiters_on(object.address) || object.flags & TL_RAW_SHARED;
   tl_wait_note(awaited ? caller : NULL, TL_RAW_SIGNAL, object);
+}
+
+void tl_wait_write_cpu_time(uint64_t now) {
+  if (now < tl_self.cpu_time_due)
+    return;
+  tl_self.cpu_time_due = now + tl_process.ticks_per_ms;
+  tl_log_write((TlRawEvent){.type = TL_RAW_CPU_TIME, .time = now, .value = tl_lifetime_cpu_time()});
 }
 
 static void write_begin(TlWait *wait) {
@@ -39,15 +48,13 @@ static void write_begin(TlWait *wait) {
   event.value = wait->value;
   event.stack = wait->stack ? wait->stack : tl_stack_capture(wait->caller);
   event.time = tl_process_now();
-  if (event.time >= tl_self.cpu_time_due) {
-    tl_self.cpu_time_due = event.time + tl_process.ticks_per_ms;
-    tl_log_write(
-        (TlRawEvent){.type = TL_RAW_CPU_TIME, .time = event.time, .value = tl_lifetime_cpu_time()});
-  }
+  tl_wait_write_cpu_time(event.time);
   tl_holds_write_held(event.time);
   tl_log_write(event);
   tl_self.ledger->waits++;
   tl_self.ledger->waiting = 1;
+  tl_self.ledger->call.since = 0;
+  tl_self.switches = 0;
   wait->written = true;
 }
 
@@ -55,7 +62,8 @@ void tl_wait_begin(TlWait *wait) {
   wait->announced = wait->object.address && wait->object.kind != TL_RAW_THREAD;
   if (wait->announced)
     atomic_fetch_add(tl_waiters_entry(wait->object.address), 1);
-  if (tl_log_enter(TL_RAW_RECORDING)) {
+  wait->muted = tl_self.enclosed & 1;
+  if (!wait->muted && tl_log_enter(TL_RAW_RECORDING)) {
     write_begin(wait);
     tl_log_leave();
   }
@@ -64,7 +72,7 @@ void tl_wait_begin(TlWait *wait) {
 uint64_t tl_wait_end(TlWait *wait, TlRawOutcome outcome, uint64_t value) {
   if (wait->announced)
     atomic_fetch_sub(tl_waiters_entry(wait->object.address), 1);
-  if (!tl_log_enter(wait->written ? TL_RAW_PAUSED : TL_RAW_RECORDING))
+  if (wait->muted || !tl_log_enter(wait->written ? TL_RAW_PAUSED : TL_RAW_RECORDING))
     return 0;
   if (TL_UNLIKELY(!wait->written)) {
     wait->object.flags |= TL_RAW_LATE;

@@ -16,7 +16,7 @@ typedef struct {
   TlObject object;
   uint64_t value;
   uint32_t stack; /* found by tl_wait_begin(), unless it is given */
-  bool announced, written;
+  bool announced, written, muted;
 } TlWait;
 
 #pragma GCC visibility push(hidden)
@@ -30,6 +30,8 @@ void tl_wait_signal(const TlCaller *caller, TlObject object);
 void tl_wait_note(const TlCaller *caller, TlRawType type, TlObject object);
 /* An event about an object, yet without time and stack. Call within the log. */
 TlRawEvent tl_wait_event(TlRawType type, TlObject object);
+/* Writes the thread's processor time, at most once a millisecond. Call within the log. */
+void tl_wait_write_cpu_time(uint64_t now);
 /* The outcome of a call that gave this error number. */
 TlRawOutcome tl_wait_outcome(int error);
 #pragma GCC visibility pop

@@ -1,8 +1,11 @@
-/* The general doors to the kernel, through which a target names its threads and limits what it, and
- * so the collector, may do. */
+/* The general doors to the kernel, through which a target waits on futexes, names its threads and
+ * limits what it, and so the collector, may do. */
 #include "collector/kernel.h"
 #include "collector/lifetime.h"
+#include "collector/waits.h"
 
+#include <errno.h>
+#include <linux/futex.h>
 #include <linux/seccomp.h>
 #include <stdarg.h>
 
@@ -47,9 +50,28 @@ TL_WRAPPER int prctl(int option, ...) {
   return result;
 }
 
+static long futex(const TlCaller *caller, const long *a) {
+  int command = (int)a[1] & FUTEX_CMD_MASK;
+  bool waits = command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET;
+  bool wakes = command == FUTEX_WAKE || command == FUTEX_WAKE_BITSET;
+  TlWait wait = {.caller = caller, .object = {(void *)a[0], TL_RAW_FUTEX}};
+  if (waits) {
+    tl_wait_begin(&wait);
+  } else if (wakes || command == FUTEX_REQUEUE || command == FUTEX_CMP_REQUEUE) {
+    wait.object.flags = wakes && (int)a[2] == 1 ? 0 : TL_RAW_BROADCAST;
+    tl_wait_signal(caller, wait.object);
+  }
+  long result = TL_REAL(syscall)(SYS_futex, a[0], a[1], a[2], a[3], a[4], a[5]);
+  if (waits)
+    tl_wait_end(&wait, tl_wait_outcome(result < 0 ? errno : 0), 0);
+  return result;
+}
+
 TL_WRAPPER long syscall(long number, ...) {
   long a[6];
   READ_ARGUMENTS(a, number);
+  if (number == SYS_futex)
+    return futex(TL_CALLER, a);
   if (number == SYS_prctl)
     before_prctl((int)a[0], a[1], a[2]);
   else if (number == SYS_seccomp && (int)a[0] == SECCOMP_SET_MODE_STRICT && !(int)a[1])

@@ -25,7 +25,9 @@ def build_awkward(name, folder, compiler):
 
 
 def check_particulars(name, result):
-    if name == "churn":
+    if name == "omp_plugin":
+        assert query(result, "SELECT threads FROM regions") == [{"threads": 2}]
+    elif name == "churn":
         assert value(result, "SELECT count(*) FROM threads") == 1203
         assert value(result, "SELECT lost_events FROM run") == 0
     elif name == "dlclose_reuse":
@@ -48,13 +50,12 @@ def test_unharmed_and_seen(tmp_path, name, compiler):
         done = tautline("record", "-o", result, program, check=False)
         assert (done.returncode, done.stdout) == (status, native.stdout), done.stderr
         if name in UNWRAPPED:
-            assert query(result, "SELECT 1 FROM diagnostics WHERE severity <> 'info'")
-            continue
+            assert query(result, "SELECT 1 FROM diagnostics WHERE text LIKE '%sampled%'")
         waits = query(result, PLANTED)
         assert waits
         for wait in waits:
             assert wait["length"] >= 90 * MS
             assert wait["function"] == "planted_waiter"
             assert wait["line"] == line_of("awkward/planted.h", "WAITER LINE")
-            assert wait["waker_function"] == "planted_holder"
+            assert wait["waker_function"] == (None if name in UNWRAPPED else "planted_holder")
         check_particulars(name, result)

@@ -36,6 +36,11 @@ def query(result, sql):
     return json.loads(tautline("query", result, sql, "--format", "json").stdout)
 
 
+def report(result, *options, command="report"):
+    """The rows that a command prints."""
+    return json.loads(tautline(command, result, *options, "--format", "json").stdout)
+
+
 def value(result, sql):
     """The one value that a query gives."""
     (row,) = query(result, sql)

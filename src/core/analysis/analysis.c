@@ -3,6 +3,7 @@
 #include "core/analysis/concurrency.h"
 #include "core/analysis/critical-path.h"
 #include "core/analysis/profile/tallies.h"
+#include "core/analysis/ranks.h"
 
 static void total_waits(TlRun *run) {
   for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++) {
@@ -25,6 +26,7 @@ static void total_impact(TlRun *run) {
 
 void tl_analysis_complete(TlRun *run) {
   tl_run_seal(run);
+  tl_ranks_link(run);
   tl_concurrency_measure(run, tl_run_open_stream(run, TL_STREAM_STEPS, 0));
   tl_critical_path_walk(run, run->last_thread, run->wall,
                         tl_run_open_stream(run, TL_STREAM_PATH, 0), NULL);

@@ -14,7 +14,10 @@ typedef struct {
 static TlTime next_turn(Life *life) {
   if (!life->active)
     return life->wakes;
-  const TlWait *wait = tl_cursor_next(&life->waits);
+  const TlWait *wait;
+  do
+    wait = tl_cursor_next(&life->waits);
+  while (wait && wait->state == TL_STATE_READY);
   life->wakes = wait ? wait->signal : -1;
   return wait ? wait->start : life->end;
 }

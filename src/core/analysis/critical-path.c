@@ -85,7 +85,7 @@ static void stay(Walk *walk, TlTime start, TlState state, const TlWait *wait) {
       segment.stack = held_up->signal_stack;
       segment.other = held_up->thread;
       segment.other_stack = held_up->stack;
-    } else if (wait && state != TL_STATE_UNKNOWN) {
+    } else if (wait && !tl_wait_is_gap(wait)) {
       segment.category = TL_CATEGORY_BLOCKING;
       segment.object = wait->object;
       segment.stack = wait->stack;

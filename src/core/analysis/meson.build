@@ -1,3 +1,3 @@
-core_sources += files('analysis.c', 'concurrency.c', 'critical-path.c')
+core_sources += files('analysis.c', 'concurrency.c', 'critical-path.c', 'ranks.c')
 subdir('lanes')
 subdir('profile')

@@ -66,7 +66,8 @@ void tl_import_module(TlImporter *importer, TlImage *image, const TlSpoolEvent *
   Loaded loaded = {.start = module.start,
                    .end = module.end,
                    .bias = event->raw.object,
-                   .first_generation = (uint32_t)event->raw.value,
+                   .first_generation =
+                       event->raw.type == TL_RAW_MODULE ? (uint32_t)event->raw.value : 0,
                    .id = find_module(importer, path, build_id, program ? program : "")};
   g_array_append_val(image->modules, loaded);
 }
@@ -101,7 +102,7 @@ TlModuleId tl_import_locate(const TlImage *image, uint32_t generation, uint64_t 
   return loaded ? loaded->id : 0;
 }
 
-static TlStackId intern(TlImporter *importer, GArray *frames) {
+TlStackId tl_import_intern_stack(TlImporter *importer, GArray *frames) {
   g_autoptr(GBytes) key = g_bytes_new(frames->data, frames->len * sizeof(TlFrameId));
   TlStackId id = GPOINTER_TO_UINT(g_hash_table_lookup(importer->stack_contents, key));
   if (!id) {
@@ -122,8 +123,7 @@ void tl_import_define_stack(TlImporter *importer, const TlSpoolEvent *event) {
   g_hash_table_insert(importer->raw_stacks, GUINT_TO_POINTER(event->raw.stack), stack);
 }
 
-/* The wrapped function heads each stack, in a frame of no module. */
-static TlFrameId called_frame(TlImporter *importer, const char *called) {
+TlFrameId tl_import_called_frame(TlImporter *importer, const char *called) {
   TlFrameId id = GPOINTER_TO_UINT(g_hash_table_lookup(importer->called_frames, called));
   if (!id) {
     id = tl_run_add_frame(importer->run, &(TlFrame){.function = called, .runtime = true});
@@ -134,16 +134,19 @@ static TlFrameId called_frame(TlImporter *importer, const char *called) {
 
 static TlStackId resolve(TlImporter *importer, const TlImage *image, const RawStack *stack) {
   g_autoptr(GArray) frames = g_array_new(false, false, sizeof(TlFrameId));
-  TlFrameId called = called_frame(importer, stack->called);
+  TlFrameId called = tl_import_called_frame(importer, stack->called);
   g_array_append_val(frames, called);
   for (uint32_t i = 0; i < stack->depth; i++) {
     uint64_t address = stack->addresses[i] - 1;
     TlModuleId module = tl_import_locate(image, stack->generation, &address);
-    if (i == 0)
-      tl_symbols_add_tail_frames(importer->symbols, module, address, stack->called, frames);
+    /* A runtime that calls back has frames of its own before the one that the program called. */
+    const TlFrame *callee =
+        tl_run_frame(importer->run, g_array_index(frames, TlFrameId, frames->len - 1));
+    if (i == 0 || (callee->function && g_str_has_prefix(callee->function, "__kmpc_")))
+      tl_symbols_add_tail_frames(importer->symbols, module, address, callee->function, frames);
     tl_symbols_add_frames(importer->symbols, module, address, frames);
   }
-  return intern(importer, frames);
+  return tl_import_intern_stack(importer, frames);
 }
 
 TlStackId tl_import_stack(TlImporter *importer, TlImage *image, uint32_t number) {
@@ -169,7 +172,7 @@ TlStackId tl_import_site(TlImporter *importer, TlImage *image, uint64_t address)
     uint64_t in_file = address;
     TlModuleId module = tl_import_locate(image, image->generation, &in_file);
     tl_symbols_add_frames(importer->symbols, module, in_file, frames);
-    id = intern(importer, frames);
+    id = tl_import_intern_stack(importer, frames);
     if (module)
       g_hash_table_insert(image->sites, GSIZE_TO_POINTER(address), GUINT_TO_POINTER(id));
   }

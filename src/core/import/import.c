@@ -6,12 +6,17 @@
 #include <glib/gi18n.h>
 
 static void importer_free(TlImporter *importer) {
+  g_clear_pointer(&importer->teams, tl_import_teams_free);
   g_ptr_array_unref(importer->threads);
+  for (size_t i = 0; i < importer->processes->len; i++)
+    g_clear_pointer(&((TlLiveProcess *)importer->processes->pdata[i])->seen, tl_import_image_free);
   g_ptr_array_unref(importer->processes);
-  GHashTable *tables[] = {importer->pids,          importer->thread_numbers,
-                          importer->image_numbers, importer->modules,
-                          importer->raw_stacks,    importer->stack_contents,
-                          importer->called_frames, importer->shared_files};
+  g_array_unref(importer->stack_types);
+  GHashTable *tables[] = {
+      importer->pids,          importer->thread_numbers, importer->image_numbers,
+      importer->modules,       importer->raw_stacks,     importer->stack_contents,
+      importer->called_frames, importer->shared_files,   importer->site_objects,
+      importer->file_objects,  importer->labels,         importer->tids};
   for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
     g_hash_table_unref(tables[i]);
   g_array_unref(importer->stack_numbers);
@@ -41,6 +46,11 @@ static TlImporter *importer_new(TlRun *run, const TlImportOptions *options, TlSp
   importer->stack_numbers = g_array_new(false, true, sizeof(TlStackId));
   importer->stack_contents = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, unref_bytes, NULL);
   importer->called_frames = g_hash_table_new(NULL, NULL);
+  importer->site_objects = g_hash_table_new(NULL, NULL);
+  importer->file_objects = g_hash_table_new(NULL, NULL);
+  importer->labels = g_hash_table_new(NULL, NULL);
+  importer->tids = g_hash_table_new(NULL, NULL);
+  importer->stack_types = g_array_new(false, true, sizeof(uint8_t));
   importer->shared_files = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, unref_bytes,
                                                  (GDestroyNotify)g_hash_table_unref);
   return importer;
@@ -48,6 +58,10 @@ static TlImporter *importer_new(TlRun *run, const TlImportOptions *options, TlSp
 
 /* A thread that is in a recorded wait stays in sight until that ends. */
 static void pause_thread(TlImporter *importer, TlLiveThread *thread) {
+  if (thread->id && !thread->ended) {
+    tl_import_end_sampled_wait(importer, thread);
+    tl_import_leave_teams(importer, thread);
+  }
   if (thread->started && !thread->ended && !thread->wait.start && thread->unseen_since < 0) {
     tl_import_lose_sight(thread, importer->now);
     thread->unseen_for_pause = true;
@@ -56,6 +70,8 @@ static void pause_thread(TlImporter *importer, TlLiveThread *thread) {
 
 /* After a pause, a thread's first event shows that it has been running since, or else waiting. */
 static void notice(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event) {
+  if (G_UNLIKELY(thread->sampled.start) && event->time)
+    tl_import_end_sampled_wait(importer, thread);
   if (G_UNLIKELY(thread->unseen_for_pause) && !importer->paused)
     tl_import_regain_sight(importer, thread, importer->resumed);
   else if (G_UNLIKELY(thread->unseen_since >= 0) && !thread->unseen_for_pause &&
@@ -88,7 +104,31 @@ static void lose_events(TlImporter *importer, TlLiveThread *thread, const TlRawE
 static void follow_thread(TlImporter *importer, TlLiveThread *thread, const TlSpoolEvent *event) {
   const TlRawEvent *raw = &event->raw;
   notice(importer, thread, raw);
+  if (thread->member && raw->type >= TL_RAW_WAIT && raw->type <= TL_RAW_RELEASE)
+    tl_import_team_lock(importer, thread, raw);
   switch (raw->type) {
+  case TL_RAW_BLOCKED:
+    tl_import_blocked(importer, thread, event);
+    break;
+  case TL_RAW_MESSAGE:
+    tl_import_message(importer, thread, raw);
+    break;
+  case TL_RAW_FORK:
+  case TL_RAW_ENTER:
+  case TL_RAW_ARRIVE:
+  case TL_RAW_DEPART:
+  case TL_RAW_JOIN:
+  case TL_RAW_TASK_MADE:
+  case TL_RAW_TASK_BEGIN:
+  case TL_RAW_TASK_END:
+    tl_import_team_event(importer, thread, raw);
+    break;
+  case TL_RAW_PATH:
+  case TL_RAW_LABEL:
+  case TL_RAW_SPAN_BEGIN:
+  case TL_RAW_SPAN_END:
+    tl_import_annotation(importer, thread, event);
+    break;
   case TL_RAW_WAIT:
     tl_import_begin_wait(importer, thread, raw);
     break;
@@ -152,6 +192,8 @@ static void follow_stream(TlImporter *importer, const TlSpoolEvent *event) {
   TlLiveThread *thread = *event->stream_data;
   if (event->raw.type == TL_RAW_STACK)
     tl_import_define_stack(importer, event);
+  else if (event->raw.type >= TL_RAW_SEEN_MODULE && event->raw.type <= TL_RAW_SEEN_IDLE)
+    tl_import_sample(importer, event);
   else if (event->raw.type == TL_RAW_THREAD_START)
     *event->stream_data = thread = tl_import_start_thread(importer, thread, event);
   else if (thread && event->raw.type == TL_RAW_MODULE)
@@ -226,6 +268,11 @@ static void diagnose_losses(TlImporter *importer) {
     tl_run_diagnose(run, TL_SEVERITY_WARNING,
                     _("A process forbade itself the clock or all system calls (strict seccomp), so "
                       "its time is unknown from then on."));
+  if (importer->saw_sampled_waits)
+    tl_run_diagnose(
+        run, TL_SEVERITY_INFO,
+        _("Some waits passed no wrapper, as happens within libc, in Go, and in modules loaded with "
+          "RTLD_DEEPBIND. They were sampled every few milliseconds, and have no wakers."));
   if (facts->begin.threads_only)
     tl_run_diagnose(
         run, TL_SEVERITY_INFO,
@@ -253,7 +300,9 @@ bool tl_import_spool(const char *spool, const TlImportOptions *options, TlRun *r
   uint16_t count = 0;
   for (const TlSpoolEvent *event; !importer->cut && (event = tl_spool_reader_next(reader));) {
     importer->now = event->time;
-    if (G_LIKELY(event->stream_data))
+    /* A program may pause and resume its own recording. */
+    if (G_LIKELY(event->stream_data) && event->raw.type != TL_RAW_PAUSE &&
+        event->raw.type != TL_RAW_RESUME)
       follow_stream(importer, event);
     else
       follow_note(importer, &event->raw);
@@ -265,6 +314,7 @@ bool tl_import_spool(const char *spool, const TlImportOptions *options, TlRun *r
 
   importer->now++;
   tl_import_finish_processes(importer);
+  tl_import_finish_teams(importer);
   tl_import_finish_processors(importer);
   tl_import_finish_objects(importer);
   tl_symbols_finish(symbols, options->embed_sources);

@@ -5,6 +5,11 @@
  *   address-space.c          modules and stacks
  *   objects.c                which object an address is, just now
  *   waits.c, holds.c         which signal ended which wait
+ *   kinds.c                  what a wait is really on, judging by its stack
+ *   calls.c                  input, output and MPI
+ *   openmp.c                 teams, their barriers and tasks, and where their time goes
+ *   annotations.c            the program's own names, tasks and frames
+ *   samples.c                what the recorder saw from outside
  *   lane.c                   writes a thread's records
  */
 #pragma once
@@ -16,6 +21,8 @@
 typedef struct TlLiveThread TlLiveThread;
 typedef struct TlLiveProcess TlLiveProcess;
 typedef struct TlLiveObject TlLiveObject;
+typedef struct TlMember TlMember;
+typedef struct TlTeams TlTeams;
 
 /* A program in a process, from a fork or exec to the next exec or the end. */
 typedef struct {
@@ -52,6 +59,7 @@ struct TlLiveObject {
   TlStackId created_stack;
   uint32_t references;
   uint8_t kind; /* TlRawKind */
+  uint8_t type; /* TlObjectType */
   bool initialised;
 };
 
@@ -60,6 +68,7 @@ typedef struct {
   TlRawEvent raw;
   TlStackId stack;
   TlLiveObject *object, *mutex;
+  TlObjectId placed; /* instead of object: see tl_import_call_object() */
   TlLiveThread *joined;
   TlSignal signal; /* one that was for every waiter */
   TlTime earlier;
@@ -98,6 +107,11 @@ struct TlLiveThread {
     const char *program;
     TlLiveProcess *child;
   } spawn;
+  TlMember *member;  /* of its innermost OpenMP team */
+  TlTime idle_since; /* in an OpenMP pool; 0 if it is not */
+  TlTime idle_spin;  /* how long it spins there */
+  GArray *spans;     /* TlExtent: its open tasks and frames */
+  TlWait sampled;    /* its start is 0 if there is none */
   GBytes *affinity;
   bool counts_as_application;
 };
@@ -112,7 +126,11 @@ struct TlLiveProcess {
   TlLiveThread *spawner;   /* the last to begin making a child */
   TlLiveThread *executing; /* the last to begin an exec */
   TlLiveProcess *last_ended_child;
-  TlObjectId object;
+  TlObjectId object, pool;
+  TlImage *seen;       /* the modules that the recorder found in it */
+  TlTime serial_since; /* the end of its last outermost region */
+  uint32_t last_region;
+  bool uses_mpi;
   const char *unrecorded; /* the program that it runs without the collector, or "" */
   bool application, failed_to_start, ended;
 };
@@ -144,7 +162,14 @@ typedef struct {
 
   GHashTable *shared_files; /* device and inode to a table of offset to TlLiveObject */
   TlLiveObject *recent_objects[TL_RECENT_OBJECTS];
-  GArray *object_places; /* private to objects.c */
+  GArray *object_places;    /* private to objects.c */
+  GHashTable *site_objects; /* type and user frame to TlObjectId */
+  GHashTable *file_objects; /* a file's number to TlObjectId */
+  GHashTable *labels;       /* a file's number, or a label's address, to its text */
+  GHashTable *tids;         /* pid and tid to the latest TlLiveThread */
+  GArray *stack_types;      /* private to kinds.c */
+  TlTeams *teams;
+  bool saw_sampled_waits;
 
   /* How many threads may use each processor, and how many have any: [1] counts the application. */
   uint32_t cpu_users[2][TL_MOST_CPUS], cpus[2];
@@ -159,6 +184,7 @@ typedef struct {
 void tl_import_launch(TlImporter *importer);
 /* The image of a thread that starts, made with its process if it is new. */
 TlImage *tl_import_image(TlImporter *importer, uint32_t number, const TlRawThread *start);
+TlImage *tl_import_new_image(TlLiveProcess *process, const TlImage *parent);
 void tl_import_image_free(void *image);
 void tl_import_process_event(TlImporter *importer, TlLiveThread *thread, const TlSpoolEvent *event);
 TlLiveProcess *tl_import_find_process(TlImporter *importer, uint64_t pid_namespace, int32_t pid);
@@ -175,6 +201,9 @@ TlLiveThread *tl_import_start_thread(TlImporter *importer, TlLiveThread *before,
                                      const TlSpoolEvent *event);
 void tl_import_thread_event(TlImporter *importer, TlLiveThread *thread, const TlSpoolEvent *event);
 void tl_import_end_thread(TlImporter *importer, TlLiveThread *thread);
+static inline void *tl_import_tid_key(int32_t pid, int32_t tid) {
+  return GSIZE_TO_POINTER((uint64_t)(uint32_t)pid << 32 | (uint32_t)tid);
+}
 /* The stack of an event of this thread. */
 TlStackId tl_import_thread_stack(TlImporter *importer, TlLiveThread *thread, uint32_t number);
 
@@ -189,6 +218,9 @@ void tl_import_module(TlImporter *importer, TlImage *image, const TlSpoolEvent *
 void tl_import_unload(TlImporter *importer, TlImage *image, const TlRawEvent *event);
 void tl_import_define_stack(TlImporter *importer, const TlSpoolEvent *event);
 TlStackId tl_import_stack(TlImporter *importer, TlImage *image, uint32_t number);
+TlStackId tl_import_intern_stack(TlImporter *importer, GArray *frames);
+/* The frame, of no module, that heads the stacks of a wrapped function. */
+TlFrameId tl_import_called_frame(TlImporter *importer, const char *called);
 TlStackId tl_import_site(TlImporter *importer, TlImage *image, uint64_t address);
 /* Turns address into one in the file of the module that it returns, or else returns 0. */
 TlModuleId tl_import_locate(const TlImage *image, uint32_t generation, uint64_t *address);
@@ -211,6 +243,9 @@ TlLiveObject *tl_live_object_ref(TlLiveObject *object);
 void tl_live_object_unref(void *object);
 TlSync *tl_live_object_sync(TlLiveObject *object);
 TlObjectId tl_import_object_id(TlImporter *importer, TlLiveObject *object);
+/* One object for all waits of this type at the line of stack. */
+TlObjectId tl_import_site_object(TlImporter *importer, const TlLiveThread *thread,
+                                 TlObjectType type, TlStackId stack);
 void tl_import_finish_objects(TlImporter *importer);
 
 /* waits.c */
@@ -220,6 +255,36 @@ void tl_import_end_wait(TlImporter *importer, TlLiveThread *thread, const TlRawE
 void tl_import_abandon_wait(TlImporter *importer, TlLiveThread *thread, TlOutcome outcome);
 void tl_import_signal(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event);
 void tl_import_take(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event);
+
+/* kinds.c */
+/* The type that the runtime's frames on a stack tell of, or else otherwise. */
+TlObjectType tl_import_type_of_stack(TlImporter *importer, TlStackId stack, TlObjectType otherwise);
+bool tl_import_stack_has(const TlImporter *importer, TlStackId stack, const char *function_part);
+/* Gives an object the name that its user knows it by, where its variable is a runtime's. */
+void tl_import_rename_object(TlImporter *importer, TlObject *object);
+
+/* calls.c */
+void tl_import_blocked(TlImporter *importer, TlLiveThread *thread, const TlSpoolEvent *event);
+void tl_import_message(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event);
+/* The object of a wait that begins, if it is one that goes by its place and not by an address. */
+TlObjectId tl_import_call_object(TlImporter *importer, TlLiveThread *thread,
+                                 const TlRawEvent *event, TlStackId stack);
+
+/* openmp.c */
+void tl_import_team_event(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event);
+/* Call before a wait's beginning or end, or a release, by a member of a team is followed. */
+void tl_import_team_lock(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event);
+void tl_import_leave_teams(TlImporter *importer, TlLiveThread *thread);
+bool tl_import_waits_in_team(const TlLiveThread *thread);
+void tl_import_finish_teams(TlImporter *importer);
+void tl_import_teams_free(TlTeams *teams);
+
+/* annotations.c */
+void tl_import_annotation(TlImporter *importer, TlLiveThread *thread, const TlSpoolEvent *event);
+
+/* samples.c */
+void tl_import_sample(TlImporter *importer, const TlSpoolEvent *event);
+void tl_import_end_sampled_wait(TlImporter *importer, TlLiveThread *thread);
 
 /* holds.c */
 void tl_import_release(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event);

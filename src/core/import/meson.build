@@ -1,6 +1,11 @@
 core_sources += files(
   'address-space.c',
+  'annotations.c',
+  'calls.c',
   'holds.c',
+  'kinds.c',
+  'openmp.c',
+  'samples.c',
   'import.c',
   'lane.c',
   'objects.c',

@@ -13,10 +13,18 @@ typedef struct {
 } Place;
 
 static const TlObjectType types[TL_RAW_N_KINDS] = {
-    [TL_RAW_MUTEX] = TL_OBJECT_MUTEX,         [TL_RAW_RWLOCK] = TL_OBJECT_RWLOCK,
-    [TL_RAW_SPINLOCK] = TL_OBJECT_SPINLOCK,   [TL_RAW_CONDITION] = TL_OBJECT_CONDITION,
-    [TL_RAW_SEMAPHORE] = TL_OBJECT_SEMAPHORE, [TL_RAW_BARRIER] = TL_OBJECT_BARRIER,
+    [TL_RAW_MUTEX] = TL_OBJECT_MUTEX,
+    [TL_RAW_RWLOCK] = TL_OBJECT_RWLOCK,
+    [TL_RAW_SPINLOCK] = TL_OBJECT_SPINLOCK,
+    [TL_RAW_CONDITION] = TL_OBJECT_CONDITION,
+    [TL_RAW_SEMAPHORE] = TL_OBJECT_SEMAPHORE,
+    [TL_RAW_BARRIER] = TL_OBJECT_BARRIER,
     [TL_RAW_ONCE] = TL_OBJECT_ONCE,
+    [TL_RAW_FUTEX] = TL_OBJECT_FUTEX,
+    [TL_RAW_ANNOTATED] = TL_OBJECT_ANNOTATED,
+    [TL_RAW_CRITICAL] = TL_OBJECT_CRITICAL,
+    [TL_RAW_OPENMP_LOCK] = TL_OBJECT_OPENMP_LOCK,
+    [TL_RAW_ORDERED_BLOCK] = TL_OBJECT_ORDERED,
 };
 
 TlLiveObject *tl_live_object_ref(TlLiveObject *object) {
@@ -99,8 +107,11 @@ static TlLiveObject *find(TlImporter *importer, TlImage *image, const TlRawEvent
   TlLiveObject *object = renew ? NULL : g_hash_table_lookup(table, key);
   if (!object || object->kind != event->kind) {
     object = g_new(TlLiveObject, 1);
-    *object = (TlLiveObject){
-        .address = event->object, .image = image, .references = 1, .kind = event->kind};
+    *object = (TlLiveObject){.address = event->object,
+                             .image = image,
+                             .references = 1,
+                             .kind = event->kind,
+                             .type = (uint8_t)types[event->kind]};
     g_hash_table_insert(table, key, object);
   }
   if (table == image->objects)
@@ -114,6 +125,11 @@ TlLiveObject *tl_import_object(TlImporter *importer, TlImage *image, const TlRaw
   if (G_UNLIKELY(!object || object->address != event->object || object->image != image ||
                  object->kind != event->kind || event->flags & TL_RAW_SHARED))
     object = find(importer, image, event, false);
+  if (G_UNLIKELY(object && object->type == TL_OBJECT_FUTEX && stack)) {
+    object->type = (uint8_t)tl_import_type_of_stack(importer, stack, TL_OBJECT_FUTEX);
+    if (object->id)
+      tl_run_object(importer->run, object->id)->type = object->type;
+  }
   if (G_UNLIKELY(object && !object->created_stack && stack)) {
     object->created_stack = stack;
     if (object->id)
@@ -150,7 +166,7 @@ TlObjectId tl_import_object_id(TlImporter *importer, TlLiveObject *object) {
     return object ? object->id : 0;
   object->id = tl_run_add_object(
       importer->run,
-      &(TlObject){.type = types[object->kind],
+      &(TlObject){.type = object->type,
                   .process = object->image->process->id,
                   .address = object->address,
                   .origin = object->initialised ? TL_ORIGIN_INIT : TL_ORIGIN_FIRST_USE,
@@ -161,6 +177,20 @@ TlObjectId tl_import_object_id(TlImporter *importer, TlLiveObject *object) {
   g_array_index(importer->object_places, Place, object->id) =
       (Place){object->image, object->image->generation};
   return object->id;
+}
+
+TlObjectId tl_import_site_object(TlImporter *importer, const TlLiveThread *thread,
+                                 TlObjectType type, TlStackId stack) {
+  void *key =
+      GSIZE_TO_POINTER((uint64_t)tl_run_stack(importer->run, stack)->user_frame << 8 | type);
+  TlObjectId id = GPOINTER_TO_UINT(g_hash_table_lookup(importer->site_objects, key));
+  if (!id) {
+    id = tl_run_add_object(
+        importer->run,
+        &(TlObject){.type = type, .process = thread->process->id, .created_stack = stack});
+    g_hash_table_insert(importer->site_objects, key, GUINT_TO_POINTER(id));
+  }
+  return id;
 }
 
 void tl_import_forget_objects(TlImporter *importer, TlImage *image, uint64_t start, uint64_t end) {
@@ -183,7 +213,13 @@ void tl_import_finish_objects(TlImporter *importer) {
     object->module = place->image ? tl_import_locate(place->image, place->generation, &address) : 0;
     if (object->module) {
       object->module_address = address;
+      TlObject unnamed = *object;
       tl_symbols_name_object(importer->symbols, id);
+      tl_import_rename_object(importer, object);
+      if (!object->variable || object->type == TL_OBJECT_CRITICAL) {
+        object->created_stack = unnamed.created_stack;
+        object->origin = unnamed.origin;
+      }
     }
   }
 }

@@ -55,6 +55,7 @@ static TlLiveProcess *add_process(TlImporter *importer, uint64_t pid_namespace, 
 
   process->main = tl_import_new_thread(importer, process);
   process->main->row.tid = pid;
+  g_hash_table_insert(importer->tids, tl_import_tid_key(pid, pid), process->main);
   tl_import_add_thread(importer, process->main);
   if (creator)
     set_creator(importer, process, creator);
@@ -133,6 +134,16 @@ static TlLiveProcess *find_owner(TlImporter *importer, const TlRawThread *start,
   return add_process(importer, start->pid_namespace, start->pid, parent, creator);
 }
 
+TlImage *tl_import_new_image(TlLiveProcess *process, const TlImage *parent) {
+  TlImage *image = g_new0(TlImage, 1);
+  image->process = process;
+  image->sites = g_hash_table_new(NULL, NULL);
+  image->handles = g_hash_table_new(NULL, NULL);
+  tl_import_copy_modules(image, parent);
+  tl_import_open_objects(image, parent);
+  return image;
+}
+
 TlImage *tl_import_image(TlImporter *importer, uint32_t number, const TlRawThread *start) {
   TlImage *image = g_hash_table_lookup(importer->image_numbers, GUINT_TO_POINTER(number));
   if (image)
@@ -149,12 +160,7 @@ TlImage *tl_import_image(TlImporter *importer, uint32_t number, const TlRawThrea
   end_threads(importer, process, process->main);
   tl_import_abandon_wait(importer, process->main, TL_OUTCOME_INTERRUPTED);
 
-  image = process->image = g_new0(TlImage, 1);
-  image->process = process;
-  image->sites = g_hash_table_new(NULL, NULL);
-  image->handles = g_hash_table_new(NULL, NULL);
-  tl_import_copy_modules(image, forker ? forker->image : NULL);
-  tl_import_open_objects(image, forker ? forker->image : NULL);
+  image = process->image = tl_import_new_image(process, forker ? forker->image : NULL);
   g_hash_table_insert(importer->image_numbers, GUINT_TO_POINTER(number), image);
   if (forker)
     row_of(importer, process)->program = row_of(importer, forker->process)->program;
@@ -264,17 +270,54 @@ static void diagnose_unrecorded(TlImporter *importer) {
     tl_run_diagnose(
         importer->run, TL_SEVERITY_WARNING,
         /* Translators: %s is empty, or a few programs in brackets. */
-        ngettext("%u process%s ran without the collector, so its time is unknown. It may be "
-                 "statically linked, setuid, run as another user or under a seccomp filter, or "
-                 "have been killed as it started. A dynamically linked build can be recorded.",
-                 "%u processes%s ran without the collector, so their time is unknown. They may be "
-                 "statically linked, setuid, run as another user or under a seccomp filter, or "
-                 "have been killed as they started. Dynamically linked builds can be recorded.",
+        ngettext("%u process%s ran without the collector, so its waits are sampled at best, and "
+                 "have no wakers. It may be statically linked, setuid, run as another user or "
+                 "under a seccomp filter, or have been killed as it started. A dynamically linked "
+                 "build can be recorded in full.",
+                 "%u processes%s ran without the collector, so their waits are sampled at best, "
+                 "and have no wakers. They may be statically linked, setuid, run as another user "
+                 "or under a seccomp filter, or have been killed as they started. Dynamically "
+                 "linked builds can be recorded in full.",
                  count),
         count, aside);
 }
 
+/* Where there are ranks, whatever else ran only served to start them, whichever was named. */
+static void prefer_ranks(TlImporter *importer) {
+  bool any = false;
+  for (size_t i = 0; i < importer->processes->len; i++)
+    any |= ((TlLiveProcess *)importer->processes->pdata[i])->uses_mpi;
+  for (size_t i = 0; any && i < importer->processes->len; i++) {
+    TlLiveProcess *process = importer->processes->pdata[i];
+    TlProcess *row = row_of(importer, process);
+    process->application = process->uses_mpi;
+    row->rank = process->uses_mpi ? MAX(row->rank, 0) : -1;
+    for (TlModuleId id = 1; !process->uses_mpi && id <= TL_LAST_ID(importer->run->modules); id++) {
+      TlModule *module = tl_run_module(importer->run, id);
+      if (module->path == row->program && g_str_has_prefix(module->path, "/usr/"))
+        module->of_interest = false;
+    }
+  }
+}
+
+/* A first thread that made no call from the user's code still has a place in it. */
+static void find_entry(TlImporter *importer, const TlLiveProcess *process) {
+  TlRun *run = importer->run;
+  for (TlModuleId id = 1; id <= TL_LAST_ID(run->modules); id++) {
+    uint64_t address;
+    if (tl_run_module(run, id)->path != row_of(importer, process)->program ||
+        !tl_run_module(run, id)->of_interest || tl_run_entry_frame(run, process->main->id) ||
+        !tl_symbols_find_main(importer->symbols, id, &address))
+      continue;
+    g_autoptr(GArray) frames = g_array_new(false, false, sizeof(TlFrameId));
+    tl_symbols_add_frames(importer->symbols, id, address, frames);
+    TlStackId entry = tl_import_intern_stack(importer, frames);
+    tl_run_thread(run, process->main->id)->entry_stack = entry;
+  }
+}
+
 void tl_import_finish_processes(TlImporter *importer) {
+  prefer_ranks(importer);
   TlRun *run = importer->run;
   bool any_application = false;
   for (size_t i = 0; i < importer->processes->len; i++) {
@@ -290,6 +333,8 @@ void tl_import_finish_processes(TlImporter *importer) {
   for (size_t i = 0; i < importer->processes->len; i++) {
     const TlLiveProcess *process = importer->processes->pdata[i];
     row_of(importer, process)->launcher = any_application && !process->application;
+    if (process->uses_mpi || i == 0)
+      find_entry(importer, process);
   }
   diagnose_unrecorded(importer);
 }

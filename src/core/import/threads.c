@@ -26,6 +26,7 @@ void tl_import_thread_free(void *data) {
   g_clear_pointer(&thread->wait.mutex, tl_live_object_unref);
   g_clear_pointer(&thread->implied, tl_live_object_unref);
   g_clear_pointer(&thread->affinity, g_bytes_unref);
+  g_clear_pointer(&thread->spans, g_array_unref);
   g_free(thread);
 }
 
@@ -68,6 +69,11 @@ TlLiveThread *tl_import_start_thread(TlImporter *importer, TlLiveThread *before,
       (thread && (thread->ended || thread->process != process)))
     return NULL;
 
+  void *tid = tl_import_tid_key(start.pid, start.tid);
+  TlLiveThread *sampled = g_hash_table_lookup(importer->tids, tid);
+  if (!thread && sampled && !sampled->ended && !sampled->started && sampled != process->main &&
+      sampled->process == process)
+    thread = sampled;
   if (!thread)
     thread = process->main->ended || process->main->image == image
                  ? tl_import_new_thread(importer, process)
@@ -75,13 +81,16 @@ TlLiveThread *tl_import_start_thread(TlImporter *importer, TlLiveThread *before,
   if (!thread->id)
     tl_import_add_thread(importer, thread);
   thread->image = image;
+  tl_import_end_sampled_wait(importer, thread);
+  g_hash_table_insert(importer->tids, tid, thread);
   g_hash_table_insert(importer->thread_numbers, GSIZE_TO_POINTER(event->raw.value), thread);
   g_hash_table_insert(image->handles, GSIZE_TO_POINTER(event->raw.object), thread);
 
   TlThread *row = tl_run_thread(run, thread->id);
   row->tid = start.tid;
   /* The launched process runs from time 0, and one that is seen late has run since its creation. */
-  if (!thread->started && thread->id != 1 && thread->written == row->created)
+  if (!thread->started && thread->id != 1 && thread->written == row->created &&
+      (thread != sampled || thread == process->main))
     row->start = thread->written = thread->last_event = importer->now;
   if (!thread->started && start.routine) {
     row->entry_stack = tl_import_site(importer, image, start.routine);
@@ -101,7 +110,9 @@ void tl_import_end_thread(TlImporter *importer, TlLiveThread *thread) {
     return;
   TlThread *row = tl_run_thread(importer->run, thread->id);
   row->end = importer->now;
-  if (!thread->started && !thread->process->unrecorded)
+  tl_import_end_sampled_wait(importer, thread);
+  tl_import_leave_teams(importer, thread);
+  if (!thread->started && !thread->process->unrecorded && !row->tid)
     row->start = thread->written = row->end;
   if (thread->wait.start && thread->wait.stirred)
     tl_import_lose_sight(thread, thread->wait.stirred);

@@ -24,6 +24,10 @@ static void open_wait(TlImporter *importer, TlLiveThread *thread, const TlRawEve
                        .stack = tl_import_thread_stack(importer, thread, event->stack),
                        .mutex = g_steal_pointer(&thread->implied),
                        .link.data = thread};
+  if (G_UNLIKELY(!wait->stack && event->extra))
+    wait->stack = tl_import_site(importer, thread->image, event->extra - 1);
+  if (event->kind >= TL_RAW_COLLECTIVE || event->kind == TL_RAW_SLEEP)
+    wait->placed = tl_import_call_object(importer, thread, event, wait->stack);
   if (event->kind == TL_RAW_THREAD)
     wait->joined = g_hash_table_lookup(thread->image->handles, GSIZE_TO_POINTER(event->object));
   wait->object = tl_live_object_ref(tl_import_object(importer, thread->image, event, wait->stack));
@@ -77,8 +81,12 @@ static void write_part(TlImporter *importer, TlLiveThread *thread, TlWait wait,
       wait.object = ending_object(importer, &open->joined->object, TL_OBJECT_THREAD, open->joined);
     else if (object)
       wait.object = tl_import_object_id(importer, object);
+    else if (open->placed)
+      wait.object = open->placed;
     wait.stack = open->stack;
-    wait.state = open->raw.kind == TL_RAW_SPINLOCK ? TL_STATE_SPINNING : TL_STATE_BLOCKED;
+    bool spins = open->raw.kind == TL_RAW_SPINLOCK ||
+                 (open->raw.kind >= TL_RAW_COLLECTIVE && open->raw.kind < TL_RAW_START_OR_END);
+    wait.state = spins ? TL_STATE_SPINNING : TL_STATE_BLOCKED;
     if (signal.time && signal.thread != thread->id) {
       wait.signal = signal.time;
       wait.waker = signal.thread;
@@ -168,7 +176,8 @@ void tl_import_signal(TlImporter *importer, TlLiveThread *thread, const TlRawEve
       g_array_append_val(sync->pending, signal);
   }
 
-  if (event->kind != TL_RAW_ONCE && tl_import_level(importer, signal.stack) != TL_LEVEL_MODULES)
+  if (event->kind != TL_RAW_ONCE && !tl_object_type_is_lock(object->type) &&
+      tl_import_level(importer, signal.stack) != TL_LEVEL_MODULES)
     tl_import_write_mark(importer, thread,
                          (TlMark){.kind = to_all                            ? TL_MARK_BROADCAST
                                           : event->kind == TL_RAW_SEMAPHORE ? TL_MARK_POST
@@ -292,6 +301,9 @@ static void end_signalled_wait(TlImporter *importer, TlLiveThread *thread, TlWai
     signal = take_signal(open, importer->now);
     mark_take(importer, thread, open->object);
     break;
+  case TL_RAW_FUTEX:
+    signal = take_signal(open, importer->now);
+    break;
   default:
     signal = use_last(sync, open->raw.flags & TL_RAW_READER ? &sync->last_exclusive : &sync->last,
                       wait.start, importer->now);
@@ -311,6 +323,8 @@ void tl_import_end_wait(TlImporter *importer, TlLiveThread *thread, const TlRawE
     open_wait(importer, thread, &thread->suspended, thread->written);
     thread->suspended = (TlRawEvent){0};
   }
+  if (G_UNLIKELY(event->object && event->object != open->raw.object))
+    return;
   if (event->kind >= G_N_ELEMENTS(outcomes)) {
     close_wait(thread);
     return;
@@ -320,6 +334,9 @@ void tl_import_end_wait(TlImporter *importer, TlLiveThread *thread, const TlRawE
                  .end = importer->now,
                  .earlier = open->earlier,
                  .outcome = (uint8_t)outcomes[event->kind]};
+  /* A coarray's sleeps are one wait for another image, as analysis will find. */
+  if (open->raw.kind == TL_RAW_SLEEP && open->placed)
+    wait.outcome = TL_OUTCOME_SIGNALLED;
   bool done = event->kind == TL_RAW_DONE;
   if (done && open->joined)
     tl_run_thread(importer->run, open->joined->id)->closed_stack = open->stack;
@@ -335,8 +352,9 @@ void tl_import_end_wait(TlImporter *importer, TlLiveThread *thread, const TlRawE
   else
     write_part(importer, thread, wait, open->object, (TlSignal){0});
 
-  /* Only a condition can be waited on again at once after a wake; the rest were then acquired. */
-  thread->retry.object = !done || open->raw.kind == TL_RAW_CONDITION ? open->object : NULL;
+  /* Only these two can be waited on again at once after a wake; the rest were then acquired. */
+  bool may_retry = open->raw.kind == TL_RAW_CONDITION || open->raw.kind == TL_RAW_FUTEX;
+  thread->retry.object = !done || may_retry ? open->object : NULL;
   thread->retry.first_start = wait.start - wait.earlier;
   thread->retry.end = wait.end;
   close_wait(thread);

@@ -10,10 +10,18 @@
   { sizeof(Record), offsetof(Record, start), offsetof(Record, end), G_N_ELEMENTS(fields), fields }
 
 static const TlField wait_fields[] = {
-    FIELD(TlWait, start, TIME),        FIELD(TlWait, signal, TIME), FIELD(TlWait, end, TIME),
-    FIELD(TlWait, object, OBJECT),     FIELD(TlWait, stack, STACK), FIELD(TlWait, waker, THREAD),
-    FIELD(TlWait, waker_stack, STACK), FIELD(TlWait, state, STATE), FIELD(TlWait, outcome, OUTCOME),
-    FIELD(TlWait, earlier, NUMBER),
+    FIELD(TlWait, start, TIME),        FIELD(TlWait, signal, TIME),
+    FIELD(TlWait, end, TIME),          FIELD(TlWait, object, OBJECT),
+    FIELD(TlWait, stack, STACK),       FIELD(TlWait, waker, THREAD),
+    FIELD(TlWait, waker_stack, STACK), FIELD(TlWait, state, STATE),
+    FIELD(TlWait, outcome, OUTCOME),   FIELD(TlWait, earlier, NUMBER),
+    FIELD(TlWait, sampled, NUMBER),
+};
+
+static const TlField extent_fields[] = {
+    FIELD(TlExtent, start, TIME),
+    FIELD(TlExtent, end, TIME),
+    FIELD(TlExtent, object, OBJECT),
 };
 
 static const TlField hold_fields[] = {
@@ -63,6 +71,8 @@ const TlLayout *tl_stream_kind_layout(TlStreamKind kind) {
       [TL_STREAM_PATH] = LAYOUT(TlSegment, start, end, segment_fields),
       [TL_STREAM_STEPS] = LAYOUT(TlStep, start, end, step_fields),
       [TL_STREAM_TALLIES] = LAYOUT(TlTally, slot, slot, tally_fields),
+      [TL_STREAM_VISITS] = LAYOUT(TlExtent, start, end, extent_fields),
+      [TL_STREAM_SPANS] = LAYOUT(TlExtent, start, end, extent_fields),
   };
   return &layouts[kind];
 }

@@ -6,8 +6,8 @@
 /* One thread's waits never overlap, and start < end. With a waker, start <= signal < end, and the
  * thread is ready from signal to end; without one, signal == end.
  *
- * A sleep has no object. A stretch that was not observed has no object and the state unknown: it
- * is no wait to the user, and is kept here so that it is never taken for running.
+ * A sleep has no object. Neither has a gap, whose state is unknown, or ready if the thread was kept
+ * off the processors: it is no wait to the user, and is here so that it is never taken for running.
  */
 typedef struct {
   TlTime start;
@@ -20,7 +20,12 @@ typedef struct {
   TlStackId waker_stack;
   uint8_t state;   /* TlState until the signal: blocked, spinning or unknown */
   uint8_t outcome; /* TlOutcome */
+  uint8_t sampled; /* seen from outside, so its ends are estimates */
 } TlWait;
+
+static inline bool tl_wait_is_gap(const TlWait *wait) {
+  return wait->state == TL_STATE_UNKNOWN || wait->state == TL_STATE_READY;
+}
 
 typedef enum {
   TL_HOLD_CONTENDED = 1 << 0,  /* another thread was waiting at the release */
@@ -56,6 +61,8 @@ typedef enum {
   TL_MARK_JOIN,     /* value is a thread, or a process's last, that had already ended */
   TL_MARK_HOLDING,  /* the wait that starts now holds this lock, taken at stack */
   TL_MARK_CPU_TIME, /* value is the thread's processor time so far */
+  TL_MARK_MEET,     /* a collective call begins; value stands for its ranks: 1 all, 0 not known */
+  TL_MARK_MESSAGE,  /* value is the rank at the other end, or -1 for any */
 } TlMarkKind;
 
 /* An operation that did not wait, but that ties threads together or measures one. */
@@ -66,6 +73,14 @@ typedef struct {
   TlStackId stack;
   uint8_t kind; /* TlMarkKind */
 } TlMark;
+
+/* A stretch of one thread's life that goes by an object's name. One thread's are in order of end,
+ * and may nest. */
+typedef struct {
+  TlTime start;
+  TlTime end;
+  TlObjectId object;
+} TlExtent;
 
 /* A stretch of the critical path. Segments tile the path, in order.
  *
@@ -130,6 +145,8 @@ typedef enum {
   TL_STREAM_PATH,    /* TlSegment */
   TL_STREAM_STEPS,   /* TlStep */
   TL_STREAM_TALLIES, /* TlTally */
+  TL_STREAM_VISITS,  /* TlExtent, for each thread: its parts in parallel regions */
+  TL_STREAM_SPANS,   /* TlExtent, for each thread: its requests, tasks or frames */
   TL_N_STREAM_KINDS,
 } TlStreamKind;
 

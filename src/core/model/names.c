@@ -37,6 +37,8 @@ char *tl_run_thread_name(const TlRun *run, TlThreadId id) {
   const TlProcess *process = tl_run_process(run, thread->process);
   const char *program = process->program ? last_part(process->program) : NULL;
   const char *entry = tl_run_frame(run, tl_run_entry_frame(run, id))->function;
+  if (process->rank >= 0 && thread->tid == process->pid)
+    return valid_text("%s rank %d (%u)", entry ? entry : program ? program : "", process->rank, id);
   /* Every process enters by main, so its program tells more. */
   if (program && (!entry || thread->tid == process->pid))
     entry = program;
@@ -55,6 +57,9 @@ char *tl_run_object_name(const TlRun *run, TlObjectId id) {
     which = tl_run_thread_name(run, object->thread);
     return g_strdup_printf("%s %s", type, which);
   }
+  if (object->type == TL_OBJECT_START_UP || object->type == TL_OBJECT_FINALISATION ||
+      object->type == TL_OBJECT_OPENMP_POOL)
+    return g_strdup(type);
   if (made && (tl_run_frame(run, made)->line || !object->module))
     which = tl_run_location_name(run, made);
   else if (object->module)

@@ -28,6 +28,10 @@ TlRun *tl_run_new(TlShelf *shelf) {
   run->processes = table_new(sizeof(TlProcess), true);
   run->threads = table_new(sizeof(TlThread), true);
   run->objects = table_new(sizeof(TlObject), true);
+  run->regions = table_new(sizeof(TlRegion), true);
+  run->region_shares = table_new(sizeof(TlRegionShare), false);
+  run->serial_stretches = table_new(sizeof(TlSerialStretch), false);
+  run->findings = table_new(sizeof(TlFinding), false);
   run->sources = table_new(sizeof(TlSource), false);
   g_array_set_clear_func(run->sources, source_clear);
   run->diagnostics = table_new(sizeof(TlDiagnostic), false);
@@ -45,9 +49,10 @@ TlRun *tl_run_ref(TlRun *run) {
 
 static void run_clear(void *data) {
   TlRun *run = data;
-  GArray *tables[] = {run->modules,     run->frames,     run->stacks,  run->stack_frames,
-                      run->processes,   run->threads,    run->objects, run->sources,
-                      run->diagnostics, run->cpu_changes};
+  GArray *tables[] = {run->modules,          run->frames,      run->stacks,  run->stack_frames,
+                      run->processes,        run->threads,     run->objects, run->sources,
+                      run->diagnostics,      run->cpu_changes, run->regions, run->region_shares,
+                      run->serial_stretches, run->findings};
   for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
     g_array_unref(tables[i]);
   for (size_t kind = 0; kind < TL_N_STREAM_KINDS; kind++)
@@ -127,6 +132,11 @@ TlStream *tl_run_open_stream(TlRun *run, TlStreamKind kind, TlThreadId thread) {
   if (G_UNLIKELY(!streams->pdata[thread]))
     streams->pdata[thread] = tl_stream_new(kind, run->shelf);
   return streams->pdata[thread];
+}
+
+TlStream *tl_run_take_stream(TlRun *run, TlStreamKind kind, TlThreadId thread) {
+  GPtrArray *streams = run->streams[kind];
+  return thread < streams->len ? g_steal_pointer(&streams->pdata[thread]) : NULL;
 }
 
 const TlStream *tl_run_stream(const TlRun *run, TlStreamKind kind, TlThreadId thread) {

@@ -83,6 +83,52 @@ typedef struct {
   TlTime impact;
 } TlObject;
 
+/* What the threads of an OpenMP team spend their time on. */
+typedef enum {
+  TL_TEAM_PARALLEL,
+  TL_TEAM_SYNCHRONIZED, /* holding an OpenMP lock */
+  TL_TEAM_LOCKS,
+  TL_TEAM_BARRIERS,
+  TL_TEAM_IMBALANCE,
+  TL_TEAM_OVERHEAD,
+  TL_N_TEAM_TIMES,
+} TlTeamTime;
+
+/* One parallel directive. The time of a region within it is that region's alone. */
+typedef struct {
+  TlObjectId object;
+  TlStackId stack;
+  uint32_t threads; /* of its largest team */
+  bool nested;
+  uint64_t calls;
+  TlTime elapsed;
+  TlTime times[TL_N_TEAM_TIMES];
+} TlRegion;
+
+/* One thread's part in all calls of a region. */
+typedef struct {
+  uint32_t region;
+  TlThreadId thread;
+  TlTime times[TL_N_TEAM_TIMES];
+} TlRegionShare;
+
+/* All the time from the end of one region to the start of another. 0 is the start or the end. */
+typedef struct {
+  uint32_t after, before;
+  uint64_t calls;
+  TlTime elapsed;
+} TlSerialStretch;
+
+/* See analysis/findings. */
+typedef struct {
+  uint32_t position;
+  const char *kind;
+  TlObjectId object;
+  TlStackId stack;
+  TlTime gain; /* -1 if it cannot be told */
+  const char *text;
+} TlFinding;
+
 /* A source file that frames name, as it was when the run was recorded. */
 typedef struct {
   const char *path;
@@ -111,16 +157,20 @@ typedef struct {
   uint64_t lost_events;
   TlThreadId last_thread; /* where the critical path ends */
 
-  GArray *modules;      /* TlModule */
-  GArray *frames;       /* TlFrame */
-  GArray *stacks;       /* TlStack */
-  GArray *stack_frames; /* TlFrameId */
-  GArray *processes;    /* TlProcess */
-  GArray *threads;      /* TlThread */
-  GArray *objects;      /* TlObject */
-  GArray *sources;      /* TlSource; this and the next two have no blank row */
-  GArray *diagnostics;  /* TlDiagnostic */
-  GArray *cpu_changes;  /* TlCpuChange, in order */
+  GArray *modules;          /* TlModule */
+  GArray *frames;           /* TlFrame */
+  GArray *stacks;           /* TlStack */
+  GArray *stack_frames;     /* TlFrameId */
+  GArray *processes;        /* TlProcess */
+  GArray *threads;          /* TlThread */
+  GArray *objects;          /* TlObject */
+  GArray *regions;          /* TlRegion */
+  GArray *sources;          /* TlSource; this and the rest have no blank row */
+  GArray *region_shares;    /* TlRegionShare */
+  GArray *serial_stretches; /* TlSerialStretch */
+  GArray *findings;         /* TlFinding */
+  GArray *diagnostics;      /* TlDiagnostic */
+  GArray *cpu_changes;      /* TlCpuChange, in order */
 
   TlShelf *shelf;
   GPtrArray *streams[TL_N_STREAM_KINDS]; /* by thread; the run's own are at 0 */
@@ -145,6 +195,8 @@ TlObjectId tl_run_add_object(TlRun *run, const TlObject *object);
 void tl_run_diagnose(TlRun *run, TlSeverity severity, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* The stream to write to, made on first use. */
 TlStream *tl_run_open_stream(TlRun *run, TlStreamKind kind, TlThreadId thread);
+/* Empties a stream's place, and returns the stream, or NULL. */
+TlStream *tl_run_take_stream(TlRun *run, TlStreamKind kind, TlThreadId thread);
 /* Seals every stream, and limits the ids in their records to the rows that the tables now have. */
 void tl_run_seal(TlRun *run);
 /* Chooses every stack's user frame again, after a change to the modules of interest. */
@@ -172,6 +224,9 @@ static inline TlThread *tl_run_thread(const TlRun *run, TlThreadId id) {
 }
 static inline TlObject *tl_run_object(const TlRun *run, TlObjectId id) {
   return TL_ROW(run->objects, TlObject, id);
+}
+static inline TlRegion *tl_run_region(const TlRun *run, uint32_t id) {
+  return TL_ROW(run->regions, TlRegion, id);
 }
 static inline const TlFrame *tl_run_user_frame(const TlRun *run, TlStackId id) {
   return tl_run_frame(run, tl_run_stack(run, id)->user_frame);

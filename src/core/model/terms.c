@@ -36,6 +36,7 @@ static const struct {
   enum {
     EVENT,
     LOCK,
+    IO,
     ENDING
   } role;
 } object_types[TL_N_OBJECT_TYPES] = {
@@ -49,6 +50,39 @@ static const struct {
     [TL_OBJECT_ONCE] = {{"once", N_("One-time initialization")}, EVENT},
     [TL_OBJECT_THREAD] = {{"thread", N_("Thread")}, ENDING},
     [TL_OBJECT_PROCESS] = {{"process", N_("Process")}, ENDING},
+    [TL_OBJECT_FUTEX] = {{"futex", N_("Futex")}, EVENT},
+    [TL_OBJECT_ATOMIC] = {{"atomic", N_("Atomic variable")}, EVENT},
+    [TL_OBJECT_LATCH] = {{"latch", N_("Latch")}, EVENT},
+    [TL_OBJECT_FUTURE] = {{"future", N_("Future")}, EVENT},
+    [TL_OBJECT_CHANNEL] = {{"channel", N_("Channel")}, EVENT},
+    [TL_OBJECT_PARKING] = {{"parked thread", N_("Parked thread")}, EVENT},
+    [TL_OBJECT_TASK_POOL] = {{"idle task pool", N_("Idle task pool")}, ENDING},
+    [TL_OBJECT_ANNOTATED] = {{"annotated", N_("Annotated object")}, LOCK},
+    [TL_OBJECT_FILE] = {{"file", N_("File")}, IO},
+    [TL_OBJECT_PIPE] = {{"pipe", N_("Pipe")}, IO},
+    [TL_OBJECT_EVENT_FD] = {{"eventfd", N_("Event descriptor")}, IO},
+    [TL_OBJECT_SOCKET] = {{"socket", N_("Socket")}, IO},
+    [TL_OBJECT_POLL] = {{"poll", N_("Poll")}, IO},
+    [TL_OBJECT_QUEUE] = {{"message queue", N_("Message queue")}, IO},
+    [TL_OBJECT_SIGNAL] = {{"signal", N_("Signal")}, IO},
+    [TL_OBJECT_IO] = {{"I/O", N_("Input or output")}, IO},
+    [TL_OBJECT_CRITICAL] = {{"omp critical", N_("OpenMP critical")}, LOCK},
+    [TL_OBJECT_OPENMP_LOCK] = {{"omp lock", N_("OpenMP lock")}, LOCK},
+    [TL_OBJECT_ORDERED] = {{"omp ordered", N_("OpenMP ordered")}, LOCK},
+    [TL_OBJECT_OPENMP_BARRIER] = {{"omp barrier", N_("OpenMP barrier")}, EVENT},
+    [TL_OBJECT_TASK_WAIT] = {{"omp taskwait", N_("OpenMP task wait")}, EVENT},
+    [TL_OBJECT_REGION] = {{"omp region", N_("OpenMP region")}, ENDING},
+    [TL_OBJECT_OPENMP_POOL] = {{"idle omp pool", N_("Idle OpenMP pool")}, ENDING},
+    [TL_OBJECT_COLLECTIVE] = {{"collective", N_("Collective")}, EVENT},
+    [TL_OBJECT_MESSAGE] = {{"message", N_("Message")}, EVENT},
+    [TL_OBJECT_SYNC_ALL] = {{"sync all", N_("Sync all")}, EVENT},
+    [TL_OBJECT_SYNC_IMAGES] = {{"sync images", N_("Sync images")}, EVENT},
+    [TL_OBJECT_COARRAY_LOCK] = {{"coarray lock", N_("Coarray lock")}, EVENT},
+    [TL_OBJECT_COARRAY_EVENT] = {{"coarray event", N_("Coarray event")}, EVENT},
+    [TL_OBJECT_START_UP] = {{"runtime start-up", N_("Runtime start-up")}, ENDING},
+    [TL_OBJECT_FINALISATION] = {{"runtime finalisation", N_("Runtime finalisation")}, ENDING},
+    [TL_OBJECT_TASK] = {{"task", N_("Task")}, EVENT},
+    [TL_OBJECT_FRAME] = {{"frame", N_("Frame")}, EVENT},
 };
 
 static const Term outcomes[TL_N_OUTCOMES] = {
@@ -131,6 +165,10 @@ TlConcurrencyClass tl_concurrency_class(uint32_t threads, uint32_t cpus) {
 
 bool tl_object_type_is_lock(TlObjectType type) {
   return (unsigned)type < TL_N_OBJECT_TYPES && object_types[type].role == LOCK;
+}
+
+bool tl_object_type_is_io(TlObjectType type) {
+  return (unsigned)type < TL_N_OBJECT_TYPES && object_types[type].role == IO;
 }
 
 bool tl_object_type_takes_impact(TlObjectType type) {

@@ -44,6 +44,39 @@ typedef enum {
   TL_OBJECT_ONCE,
   TL_OBJECT_THREAD,
   TL_OBJECT_PROCESS,
+  TL_OBJECT_FUTEX,
+  TL_OBJECT_ATOMIC,
+  TL_OBJECT_LATCH,
+  TL_OBJECT_FUTURE,
+  TL_OBJECT_CHANNEL,
+  TL_OBJECT_PARKING,
+  TL_OBJECT_TASK_POOL,
+  TL_OBJECT_ANNOTATED,
+  TL_OBJECT_FILE,
+  TL_OBJECT_PIPE,
+  TL_OBJECT_EVENT_FD,
+  TL_OBJECT_SOCKET,
+  TL_OBJECT_POLL,
+  TL_OBJECT_QUEUE,
+  TL_OBJECT_SIGNAL,
+  TL_OBJECT_IO, /* of a kind that is not known */
+  TL_OBJECT_CRITICAL,
+  TL_OBJECT_OPENMP_LOCK,
+  TL_OBJECT_ORDERED,
+  TL_OBJECT_OPENMP_BARRIER,
+  TL_OBJECT_TASK_WAIT,
+  TL_OBJECT_REGION,
+  TL_OBJECT_OPENMP_POOL,
+  TL_OBJECT_COLLECTIVE, /* from here to TL_OBJECT_FINALISATION, waits between ranks */
+  TL_OBJECT_MESSAGE,
+  TL_OBJECT_SYNC_ALL,
+  TL_OBJECT_SYNC_IMAGES,
+  TL_OBJECT_COARRAY_LOCK,
+  TL_OBJECT_COARRAY_EVENT,
+  TL_OBJECT_START_UP,
+  TL_OBJECT_FINALISATION,
+  TL_OBJECT_TASK,
+  TL_OBJECT_FRAME,
   TL_N_OBJECT_TYPES,
 } TlObjectType;
 
@@ -99,5 +132,11 @@ TlConcurrencyClass tl_concurrency_class(uint32_t threads, uint32_t cpus);
 
 /* A lock has holders, and takes the impact of any thread that the path crosses to meanwhile. */
 bool tl_object_type_is_lock(TlObjectType type);
-/* False for a thread's or process's end: keeping its joiner waiting is not impact. */
+/* Files, sockets and the like: most waits on them are for the world outside the run. */
+bool tl_object_type_is_io(TlObjectType type);
+static inline bool tl_object_type_is_between_ranks(TlObjectType type) {
+  return type >= TL_OBJECT_COLLECTIVE && type <= TL_OBJECT_FINALISATION;
+}
+/* False for the end of a thread, process or region, and for a runtime's idle threads: keeping
+ * those waiting is not impact. */
 bool tl_object_type_takes_impact(TlObjectType type);

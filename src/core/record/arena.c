@@ -37,6 +37,7 @@ struct TlArena {
   bool reopened, stopped;
   TlSpoolWriter *spool;
   uint64_t swept_at;
+  uint32_t sample_chunks;
   unsigned pause_ms;
 };
 
@@ -261,7 +262,7 @@ static uint32_t spool_blocks(TlArena *arena, uint8_t state, uint32_t n_used) {
   uint32_t total = 0;
   for (uint32_t index = 0; index < n_used;) {
     const TlRawChunk *chunks[BATCH];
-    uint32_t indices[BATCH];
+    uint32_t indices[BATCH] = {0};
     size_t count = 0;
     for (; index < n_used && count < BATCH; index++) {
       if (arena->header->states[index] == state) {
@@ -330,6 +331,44 @@ unsigned tl_arena_drain(TlArena *arena) {
   return arena->pause_ms;
 }
 
+uint64_t tl_arena_ticks(const TlArena *arena) {
+  return tl_raw_ticks(arena->uses_counter);
+}
+
+bool tl_arena_is_recording(const TlArena *arena) {
+  return !arena->stopped && (arena->header->gate & TL_RAW_MODE_MASK) == TL_RAW_RECORDING;
+}
+
+void tl_arena_list_ledgers(TlArena *arena, GHashTable *ledgers) {
+  g_hash_table_remove_all(ledgers);
+  for (uint32_t index = 0, n_used = count_used(arena); index < n_used; index++) {
+    TlRawLedger *ledger = block(arena, index);
+    if (arena->header->states[index] == TL_RAW_BLOCK_LEDGER &&
+        ledger->pid_namespace == arena->beginning.begin.pid_namespace)
+      g_hash_table_insert(ledgers, GINT_TO_POINTER(ledger->tid), ledger);
+  }
+}
+
+void tl_arena_add_samples(TlArena *arena, const GPtrArray *events) {
+  for (guint i = 0; i < events->len;) {
+    struct {
+      TlRawChunk chunk;
+      char events[TL_RAW_BLOCK_SIZE - sizeof(TlRawChunk)];
+    } next;
+    size_t used = 0;
+    for (const TlRawEvent *event;
+         i < events->len && used + 16U * (event = events->pdata[i])->size <= sizeof next.events;
+         i++) {
+      memcpy(next.events + used, event, 16U * event->size);
+      used += 16U * event->size;
+    }
+    next.chunk = (TlRawChunk){TL_RAW_CHUNK_MAGIC, TL_RAW_SAMPLER_STREAM, arena->sample_chunks,
+                              (uint32_t)(sizeof next.chunk + used)};
+    arena->sample_chunks +=
+        (uint32_t)tl_spool_writer_add(arena->spool, (const TlRawChunk *[]){&next.chunk}, 1);
+  }
+}
+
 TlArenaProgress tl_arena_progress(TlArena *arena) {
   TlArenaProgress progress = {
       .elapsed = (TlTime)(tl_raw_monotonic_ns() - arena->beginning.event.value),
@@ -345,19 +384,20 @@ TlArenaProgress tl_arena_progress(TlArena *arena) {
     if (state == TL_RAW_BLOCK_LEDGER || state == TL_RAW_BLOCK_IDLE_LEDGER)
       progress.waits += ledger->waits;
     progress.threads += state == TL_RAW_BLOCK_LEDGER;
-    progress.active += state == TL_RAW_BLOCK_LEDGER && !ledger->waiting;
+    progress.active += state == TL_RAW_BLOCK_LEDGER && !ledger->waiting && !ledger->call.since;
   }
   return progress;
 }
 
-/* Adds to a stream what only its ledger knows: that it lost its last events, and what it holds. */
+/* Adds to a stream what only its ledger knows: that it lost its last events, what it holds, and the
+ * call that it is in. */
 static void spool_ledger(TlArena *arena, const TlRawLedger *ledger, bool live) {
   enum {
     SIZE = offsetof(TlRawEvent, extra)
   };
   struct {
     TlRawChunk chunk;
-    char events[1 + TL_RAW_MOST_HELD][SIZE];
+    char events[3 + TL_RAW_MOST_HELD][SIZE];
   } last = {{TL_RAW_CHUNK_MAGIC, ledger->stream, UINT32_MAX}};
   size_t count = 0;
 
@@ -370,6 +410,12 @@ static void spool_ledger(TlArena *arena, const TlRawLedger *ledger, bool live) {
     event = (TlRawEvent){TL_RAW_HOLDING,       SIZE / 16,          held->kind, held->flags,
                          .object = held->lock, .value = held->site};
     memcpy(last.events[count++], &event, SIZE);
+  }
+  event = tl_raw_unfinished_call(ledger);
+  if (event.time) {
+    event.size = 2 * SIZE / 16;
+    memcpy((char *)last.events + count * SIZE, &event, sizeof event);
+    count += 2;
   }
   last.chunk.used = (uint32_t)(sizeof last.chunk + count * SIZE);
   if (count)

@@ -52,6 +52,13 @@ void tl_arena_set_paused(TlArena *arena, bool paused);
 /* Moves full chunks to the spool, and returns the milliseconds after which to call again. A full
  * disk or the limit stops the recording, and import says so. */
 unsigned tl_arena_drain(TlArena *arena);
+/* For the sampler: the collector's clock; whether waits are being recorded just now; a table from
+ * each recorded thread's id to its TlRawLedger; and a place for TlRawEvent, in order of time. */
+uint64_t tl_arena_ticks(const TlArena *arena);
+bool tl_arena_is_recording(const TlArena *arena);
+void tl_arena_list_ledgers(TlArena *arena, GHashTable *ledgers);
+void tl_arena_add_samples(TlArena *arena, const GPtrArray *events);
+
 TlArenaProgress tl_arena_progress(TlArena *arena);
 /* Ends the run now: stops whatever still records, and moves the rest to the spool. For a reopened
  * arena, the run ends with its last event. */

@@ -48,11 +48,15 @@ char **tl_launch_variables(const TlActivity *activity, const char *arena, GError
   if (!collector)
     return NULL;
   g_auto(GStrv) environment = tl_activity_environment(activity);
-  char **variables = g_new0(char *, 4);
+  char **variables = g_new0(char *, 6);
   variables[0] = put_first(environment, "LD_PRELOAD", collector);
   variables[1] = g_strconcat(TL_ARENA_VARIABLE "=", arena, NULL);
   /* GCC's AddressSanitizer refuses to start after any other library. */
   variables[2] = put_first(environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
+  if (!g_environ_getenv(environment, "INTEL_LIBITTNOTIFY64")) {
+    variables[3] = g_strconcat("INTEL_LIBITTNOTIFY64=", collector, NULL);
+    variables[4] = g_strdup("INTEL_ITTNOTIFY_GROUPS=all");
+  }
   return variables;
 }
 

@@ -4,6 +4,7 @@
 #include "core/record/watch.h"
 
 #include "core/record/process-tree.h"
+#include "core/record/sampler.h"
 
 #include <glib/gi18n.h>
 #include <poll.h>
@@ -256,13 +257,17 @@ void tl_watch_run(const TlWatch *watch) {
   schedule(&watcher, TIMER_PROGRESS, 0);
   watch->progress->phase = TL_PHASE_RUNNING;
 
-  for (;;) {
+  g_autoptr(TlSampler) sampler = tl_sampler_new(watch->arena, watch->target, watch->strangers);
+  for (TlTime drain_at = 0;;) {
     take_signals(&watcher);
     take_commands(&watcher);
     if (!reap(&watcher))
       break;
     TlTime timer_ms = fire_timers(&watcher) / TL_MILLISECOND + 1;
-    TlTime drain_ms = tl_arena_drain(watch->arena);
+    unsigned sample_ms = tl_sampler_poll(sampler);
+    if (now(&watcher) >= drain_at - TL_MILLISECOND)
+      drain_at = now(&watcher) + tl_arena_drain(watch->arena) * TL_MILLISECOND;
+    TlTime drain_ms = CLAMP((drain_at - now(&watcher)) / TL_MILLISECOND, 1, sample_ms);
     struct pollfd inputs[] = {
         {watch->signals->fd, POLLIN, 0},
         {watch->control ? watch->control->socket : -1, POLLIN, 0},

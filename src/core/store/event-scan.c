@@ -203,7 +203,7 @@ static bool is_wanted(const TlEventScan *scan, const void *record) {
     return false;
   if (scan->kind == TL_STREAM_PATH)
     return !filter->thread || ((const TlSegment *)record)->thread == filter->thread;
-  return scan->kind != TL_STREAM_WAITS || ((const TlWait *)record)->state != TL_STATE_UNKNOWN;
+  return scan->kind != TL_STREAM_WAITS || !tl_wait_is_gap(record);
 }
 
 static const void *next_record(TlEventScan *scan) {

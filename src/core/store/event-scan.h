@@ -10,6 +10,7 @@ typedef struct {
     TlWait wait;
     TlHold hold;
     TlMark mark;
+    TlExtent extent;
     TlSegment segment; /* cut to where step holds */
   };
   TlStep step;

@@ -1,4 +1,5 @@
 /* Describes the tables that a query derives from the streams. Their rows are TlEvent. */
+#include "core/model/names.h"
 #include "core/store/event-scan.h"
 #include "core/store/schema.h"
 
@@ -24,6 +25,7 @@ static const TlAttribute wait_attributes[] = {
     {"signal_ns", TL_AS_DERIVED_NUMBER, .derive = wait_signal},
     {"outcome", TL_AS_KEYWORD, TL_MEMBER(wait.outcome), .terms = TL_TERMS_OUTCOME},
     {"state", TL_AS_KEYWORD, TL_MEMBER(wait.state), .terms = TL_TERMS_STATE},
+    {"sampled", TL_AS_FLAG, TL_MEMBER(wait.sampled)},
     {"module", TL_AS_MODULE, TL_MEMBER(wait.stack)},
     {"stack_id", TL_ID(wait.stack, stacks)},
     {"waker_stack_id", TL_ID(wait.waker_stack, stacks)},
@@ -81,9 +83,17 @@ static const TlAttribute hold_attributes[] = {
 };
 
 static const char *const mark_kinds[] = {
-    [TL_MARK_NOTIFY] = "notify",   [TL_MARK_BROADCAST] = "broadcast", [TL_MARK_POST] = "post",
-    [TL_MARK_TAKE] = "take",       [TL_MARK_ARRIVE] = "arrive",       [TL_MARK_JOIN] = "join",
-    [TL_MARK_HOLDING] = "holding", [TL_MARK_CPU_TIME] = "cpu time",   NULL,
+    [TL_MARK_NOTIFY] = "notify",
+    [TL_MARK_BROADCAST] = "broadcast",
+    [TL_MARK_POST] = "post",
+    [TL_MARK_TAKE] = "take",
+    [TL_MARK_ARRIVE] = "arrive",
+    [TL_MARK_JOIN] = "join",
+    [TL_MARK_HOLDING] = "holding",
+    [TL_MARK_CPU_TIME] = "cpu time",
+    [TL_MARK_MEET] = "meet",
+    [TL_MARK_MESSAGE] = "message",
+    NULL,
 };
 
 static const TlAttribute mark_attributes[] = {
@@ -105,7 +115,22 @@ static const TlAttribute step_attributes[] = {
     {NULL},
 };
 
+static TlValue extent_name(const TlRun *run, uint32_t id, const void *row) {
+  return tl_value_take_text(tl_run_object_name(run, ((const TlEvent *)row)->extent.object));
+}
+
+static const TlAttribute extent_attributes[] = {
+    {"thread_id", TL_ID(thread, threads)},
+    {"name", TL_AS_DERIVED_TEXT, .derive = extent_name},
+    {"start_ns", TL_AS_TIME, TL_MEMBER(extent.start)},
+    {"end_ns", TL_AS_TIME, TL_MEMBER(extent.end)},
+    {"object_id", TL_ID(extent.object, objects)},
+    {NULL},
+};
+
 const TlEventTable tl_schema_event_tables[] = {
+    {"spans", extent_attributes, TL_STREAM_SPANS},
+    {"region_visits", extent_attributes, TL_STREAM_VISITS},
     {"waits", wait_attributes, TL_STREAM_WAITS},
     {"critical_path", path_attributes, TL_STREAM_PATH},
     {"concurrency", step_attributes, TL_STREAM_STEPS},

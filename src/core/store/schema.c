@@ -145,6 +145,62 @@ static const TlAttribute stack_attributes[] = {
 };
 #undef TL_STRUCT
 
+// clang-format off
+#define TEAM_TIMES \
+  {"parallel_ns", TL_AS_TIME, TL_MEMBER(times[TL_TEAM_PARALLEL])}, \
+  {"synchronized_ns", TL_AS_TIME, TL_MEMBER(times[TL_TEAM_SYNCHRONIZED])}, \
+  {"locks_ns", TL_AS_TIME, TL_MEMBER(times[TL_TEAM_LOCKS])}, \
+  {"barriers_ns", TL_AS_TIME, TL_MEMBER(times[TL_TEAM_BARRIERS])}, \
+  {"imbalance_ns", TL_AS_TIME, TL_MEMBER(times[TL_TEAM_IMBALANCE])}, \
+  {"overhead_ns", TL_AS_TIME, TL_MEMBER(times[TL_TEAM_OVERHEAD])}
+// clang-format on
+
+#define TL_STRUCT TlRegion
+static const TlAttribute region_attributes[] = {
+    TL_PLACE("", stack),
+    {"calls", TL_AS_NUMBER, TL_MEMBER(calls)},
+    TEAM_TIMES,
+    {"elapsed_ns", TL_AS_TIME, TL_MEMBER(elapsed)},
+    {"threads", TL_AS_NUMBER, TL_MEMBER(threads)},
+    {"nested", TL_AS_FLAG, TL_MEMBER(nested)},
+    {"object_id", TL_ID(object, objects)},
+    {"stack_id", TL_ID(stack, stacks)},
+    {NULL},
+};
+#undef TL_STRUCT
+
+#define TL_STRUCT TlRegionShare
+static const TlAttribute share_attributes[] = {
+    {"region_id", TL_ID(region, regions)},
+    {"thread_id", TL_ID(thread, threads)},
+    TEAM_TIMES,
+    {NULL},
+};
+#undef TL_STRUCT
+
+#define TL_STRUCT TlSerialStretch
+static const TlAttribute serial_attributes[] = {
+    {"after_id", TL_ID(after, regions)},
+    {"before_id", TL_ID(before, regions)},
+    {"calls", TL_AS_NUMBER, TL_MEMBER(calls)},
+    {"elapsed_ns", TL_AS_TIME, TL_MEMBER(elapsed)},
+    {NULL},
+};
+#undef TL_STRUCT
+
+#define TL_STRUCT TlFinding
+static const TlAttribute finding_attributes[] = {
+    {"position", TL_AS_NUMBER, TL_MEMBER(position)},
+    {"kind", TL_AS_TEXT, TL_MEMBER(kind)},
+    {"object_id", TL_ID(object, objects)},
+    {"gain_ns", TL_AS_TIME, TL_MEMBER(gain), TL_UNKNOWN_IS_MINUS_ONE},
+    {"text", TL_AS_TEXT, TL_MEMBER(text)},
+    TL_PLACE("", stack),
+    {"stack_id", TL_ID(stack, stacks)},
+    {NULL},
+};
+#undef TL_STRUCT
+
 #define TL_STRUCT TlSource
 static const TlAttribute source_attributes[] = {
     {"path", TL_AS_TEXT, TL_MEMBER(path)},
@@ -189,6 +245,10 @@ const TlPlainTable tl_schema_tables[] = {
     {"modules", module_attributes, offsetof(TlRun, modules), true},
     {"frames", frame_attributes, offsetof(TlRun, frames), true},
     {"stacks", stack_attributes, offsetof(TlRun, stacks), true},
+    {"regions", region_attributes, offsetof(TlRun, regions), true},
+    {"region_threads", share_attributes, offsetof(TlRun, region_shares)},
+    {"serial_stretches", serial_attributes, offsetof(TlRun, serial_stretches)},
+    {"findings", finding_attributes, offsetof(TlRun, findings)},
     {"sources", source_attributes, offsetof(TlRun, sources)},
     {"diagnostics", diagnostic_attributes, offsetof(TlRun, diagnostics)},
     {"cpu_changes", cpu_change_attributes, offsetof(TlRun, cpu_changes)},

@@ -31,4 +31,5 @@ core_sources += files(
   'symbol-table.c',
   'symbols.c',
   'tail-call.c',
+  'unwind.c',
 )

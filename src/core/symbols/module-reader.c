@@ -14,6 +14,7 @@ struct TlModuleReader {
   TlModuleFiles *files;
   TlDebugInfo *info;    /* NULL without lines */
   TlSymbolTable *table; /* made on first use */
+  Dwarf_CFI *rules;     /* likewise */
   TlSymbolStatus status;
 };
 
@@ -29,6 +30,7 @@ TlModuleReader *tl_module_reader_new(TlRun *run, TlModuleFiles *files, bool read
 }
 
 void tl_module_reader_free(TlModuleReader *reader) {
+  g_clear_pointer(&reader->rules, dwarf_cfi_end);
   g_clear_pointer(&reader->table, tl_symbol_table_free);
   g_clear_pointer(&reader->info, tl_debug_info_free);
   tl_module_files_free(reader->files);
@@ -48,10 +50,24 @@ static const char *keep(TlModuleReader *reader, char *text) {
   return tl_run_intern(reader->run, owned);
 }
 
-static bool find_symbol(TlModuleReader *reader, uint64_t address, TlSymbol *symbol) {
+static const TlSymbolTable *table_of(TlModuleReader *reader) {
   if (!reader->table)
     reader->table = tl_symbol_table_new(reader->files);
-  return tl_symbol_table_find(reader->table, address, symbol);
+  return reader->table;
+}
+
+static bool find_symbol(TlModuleReader *reader, uint64_t address, TlSymbol *symbol) {
+  return tl_symbol_table_find(table_of(reader), address, symbol);
+}
+
+bool tl_module_reader_find_function(TlModuleReader *reader, const char *symbol, uint64_t *address) {
+  return tl_symbol_table_address_of(table_of(reader), symbol, address);
+}
+
+bool tl_module_reader_unwind(TlModuleReader *reader, uint64_t address, TlStackCopy *copy) {
+  if (!reader->rules && reader->files->binary)
+    reader->rules = dwarf_getcfi_elf(reader->files->binary->elf);
+  return reader->rules && tl_unwind_step(reader->rules, address, copy);
 }
 
 static void place_at_declaration(TlModuleReader *reader, TlFrame *frame, Dwarf_Die *die) {

@@ -3,6 +3,7 @@
 
 #include "core/model/run.h"
 #include "core/symbols/module-files.h"
+#include "core/symbols/unwind.h"
 
 typedef struct TlModuleReader TlModuleReader;
 
@@ -20,6 +21,9 @@ bool tl_module_reader_seems_optimised(const TlModuleReader *reader);
 /* The TlFrame at an address in code, innermost first and at least one, without module and address.
  * A function's first address gives just that function, at the line that names it. */
 GArray *tl_module_reader_frames(TlModuleReader *reader, uint64_t address);
+
+bool tl_module_reader_unwind(TlModuleReader *reader, uint64_t address, TlStackCopy *copy);
+bool tl_module_reader_find_function(TlModuleReader *reader, const char *symbol, uint64_t *address);
 
 /* The jumps of tl_tail_call_find(). */
 GArray *tl_module_reader_tail_calls(TlModuleReader *reader, uint64_t address, const char *callee);

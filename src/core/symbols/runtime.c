@@ -11,12 +11,13 @@ static const char *const libraries[] = {
     "libgfortran", "libstd",     "libgomp",   "libomp",       "libomp5",     "libiomp5",
     "libtbb",      "libtbb12",   "libmpi",    "libmpich",     "libmpifort",  "libmpichfort",
     "libpmix",     "libasan",    "libtsan",   "liblsan",      "libubsan",    "libhwasan",
-    "libclang_rt", "libtbbbind", "libarcher", "libtbbmalloc", "libtautline", NULL,
+    "libclang_rt", "libtbbbind", "libarcher", "libtbbmalloc", "libtautline", "libglib",
+    NULL,
 };
 
 static const char *const library_prefixes[] = {
-    "libmpi_", "libopen-pal",     "libopen-rte", "libcaf_",
-    "mca_",    "libboost_thread", "linux-vdso",  NULL,
+    "libmpi_",         "libopen-pal", "libopen-rte", "libcaf_", "mca_",
+    "libboost_thread", "linux-vdso",  "libabsl_",    NULL,
 };
 
 static const char *const source_parts[] = {
@@ -24,18 +25,36 @@ static const char *const source_parts[] = {
     "/usr/include/", "/usr/local/include/", "/include/c++/", "/lib/gcc/", "/lib/clang/",
     "/include/tbb/", "/include/oneapi/", "/libstdc++-v3/", "/libsanitizer/", "/compiler-rt/",
     "/libgcc/", "/libgomp/", "/libgfortran/", "sysdeps/unix/sysv/linux/", "/nptl/",
+    "/absl/synchronization/", "/runtime-libraries/mpi/", "/src/mpi/mpi_caf.c",
     /* Rust */
     "library/std/src/", "library/core/src/", "library/alloc/src/", "/rust/deps/", "/parking_lot-",
     "/parking_lot_core-", "/lock_api-", "/rayon-core-", "/crossbeam-", NULL};
 
 static const char *const name_prefixes[] = {
-    "std::",  "__gnu_cxx::",    "__gthread_",  "__cxa_",       "__libc_",      "__libcpp_",
-    "tbb::",  "core::ops::",    "core::ptr::", "core::sync::", "core::cell::", "alloc::boxed::",
-    "__rust", "__interceptor_", "__asan",      "__tsan",       "__sanitizer",  "_gfortran_",
-    "__kmp",  "GOMP_",          "gomp_",       NULL,
+    "std::",        "__gnu_cxx::",
+    "__gthread_",   "__cxa_",
+    "__libc_",      "__libcpp_",
+    "tbb::",        "core::ops::",
+    "core::ptr::",  "core::sync::",
+    "core::cell::", "alloc::boxed::",
+    "__rust",       "__interceptor_",
+    "__asan",       "__tsan",
+    "__sanitizer",  "_gfortran_",
+    "__kmp",        "GOMP_",
+    "gomp_",        "absl::",
+    "__lll_",       "__pthread_",
+    "___pthread_",  "pthread_",
+    "__futex_",     "__GI_",
+    "_IO_",         "__clock_nanosleep",
+    "__nanosleep",  NULL,
 };
 
-static const char *const names[] = {"_start", "execute_native_thread_routine", NULL};
+static const char *const names[] = {"_start", "execute_native_thread_routine", "start_thread",
+                                    "clone3", "clone", "clock_nanosleep", "nanosleep", "usleep",
+                                    /* OpenCoarrays, which is linked statically */
+                                    "mutex_lock", "mutex_unlock", "sync_images_internal",
+                                    "finalize_internal", "terminate_internal", "internal_co_reduce",
+                                    NULL};
 
 static bool starts_with_any(const char *text, const char *const *prefixes) {
   for (; *prefixes; prefixes++)

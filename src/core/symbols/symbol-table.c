@@ -81,3 +81,14 @@ const char *tl_symbol_table_guess_source(const TlSymbolTable *table, uint64_t ad
   }
   return NULL;
 }
+
+bool tl_symbol_table_address_of(const TlSymbolTable *table, const char *name, uint64_t *address) {
+  for (guint i = 0; i < table->ranges->len; i++) {
+    const TlAddressRange *range = &g_array_index(table->ranges, TlAddressRange, i);
+    if (g_str_equal(g_array_index(table->entries, Entry, range->item).name, name)) {
+      *address = range->start;
+      return true;
+    }
+  }
+  return false;
+}

@@ -21,3 +21,5 @@ bool tl_symbol_table_find(const TlSymbolTable *table, uint64_t address, TlSymbol
 /* The name, without folders, of the source file that defines what is at address or else was linked
  * a little before it. NULL if there is no telling. */
 const char *tl_symbol_table_guess_source(const TlSymbolTable *table, uint64_t address);
+/* O(symbols). */
+bool tl_symbol_table_address_of(const TlSymbolTable *table, const char *name, uint64_t *address);

@@ -119,6 +119,16 @@ void tl_symbols_add_tail_frames(TlSymbols *symbols, TlModuleId module, uint64_t 
     tl_symbols_add_frames(symbols, module, g_array_index(jumps, uint64_t, i), frames);
 }
 
+bool tl_symbols_unwind(TlSymbols *symbols, TlModuleId module, uint64_t address, TlStackCopy *copy) {
+  return tl_module_reader_unwind(reader_of(symbols, module), address, copy);
+}
+
+bool tl_symbols_find_main(TlSymbols *symbols, TlModuleId module, uint64_t *address) {
+  TlModuleReader *reader = reader_of(symbols, module);
+  return tl_module_reader_find_function(reader, "MAIN__", address) ||
+         tl_module_reader_find_function(reader, "main", address);
+}
+
 void tl_symbols_name_object(TlSymbols *symbols, TlObjectId id) {
   TlObject *object = tl_run_object(symbols->run, id);
   if (!object->module)

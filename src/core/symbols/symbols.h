@@ -3,6 +3,7 @@
 
 #include "core/model/run.h"
 #include "core/symbols/symbol-search.h"
+#include "core/symbols/unwind.h"
 
 typedef struct TlSymbols TlSymbols;
 
@@ -29,6 +30,11 @@ void tl_symbols_add_frames(TlSymbols *symbols, TlModuleId module, uint64_t addre
  * several jumps could have been taken it appends none, and the caller's line stands. */
 void tl_symbols_add_tail_frames(TlSymbols *symbols, TlModuleId module, uint64_t address,
                                 const char *callee, GArray *frames);
+
+/* Moves copy from its frame at address to the caller's. */
+bool tl_symbols_unwind(TlSymbols *symbols, TlModuleId module, uint64_t address, TlStackCopy *copy);
+/* Where a program's own code begins: Fortran's main program, or else main(). */
+bool tl_symbols_find_main(TlSymbols *symbols, TlModuleId module, uint64_t *address);
 
 /* Names a static object from its module and module_address. If no init call was seen, also makes
  * its definition its created_stack and origin. */

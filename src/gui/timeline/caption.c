@@ -78,8 +78,11 @@ static void write_ending(Writer *writer, const TlWait *wait) {
 
 static void write_wait(Writer *writer, TlThreadId thread, const TlWait *wait) {
   const char *who = name(writer, thread), *how_long = length(writer, wait->end - wait->start);
-  if (wait->state == TL_STATE_UNKNOWN) {
-    line(writer, _("%s was not observed for %s"), who, how_long);
+  if (tl_wait_is_gap(wait)) {
+    line(writer,
+         wait->state == TL_STATE_READY ? _("%s was kept off the processors for about %s")
+                                       : _("%s was not observed for %s"),
+         who, how_long);
     return;
   }
   if (!wait->object)

@@ -49,6 +49,8 @@ static inline bool report_time(TlLayerOrder *order, size_t event, TlTime time) {
 static uint8_t activity_of_wait(const TlWait *wait) {
   if (wait->state == TL_STATE_UNKNOWN)
     return TL_ACTIVITY_UNKNOWN;
+  if (wait->state == TL_STATE_READY)
+    return TL_ACTIVITY_READY;
   if (wait->state == TL_STATE_SPINNING)
     return TL_ACTIVITY_SPINNING;
   return wait->object ? TL_ACTIVITY_WAITING : TL_ACTIVITY_BLOCKED;

@@ -24,8 +24,7 @@ TlFoundWait tl_neighbours_of_thread(const TlRun *run, TlThreadId thread, TlTime 
   const TlWait *wait;
   do
     wait = forwards ? tl_cursor_next(&cursor) : tl_cursor_previous(&cursor);
-  while (wait && (wait->state == TL_STATE_UNKNOWN ||
-                  (forwards ? wait->start <= time : wait->start >= time)));
+  while (wait && (tl_wait_is_gap(wait) || (forwards ? wait->start <= time : wait->start >= time)));
   return found(thread, wait);
 }
 

@@ -131,7 +131,7 @@ static void scan_thread(Scanner *scanner, TlThreadId id) {
       running += tl_range_overlap(part, since, wait->start);
     since = wait->end;
 
-    if (scanner->levels || (!wait->object && wait->state == TL_STATE_UNKNOWN)) {
+    if (scanner->levels || tl_wait_is_gap(wait)) {
       TlTally site = blank;
       site.object = wait->object;
       site.stack = wait->stack;

@@ -1,0 +1,59 @@
+#include "collector/calls.h"
+
+#include "collector/holds.h"
+#include "collector/kernel.h"
+
+/* No thread sleeps and wakes in less than a millisecond divided by this. */
+#define SHORTEST_SLEEPS_IN_A_MS 256
+
+static long count_switches(void) {
+  struct rusage usage = {0};
+  if (!tl_process.confined)
+    TL_KERNEL(getrusage, RUSAGE_THREAD, &usage);
+  return 1 + usage.ru_nvcsw;
+}
+
+void tl_call_begin(TlCall *call, TlRawKind kind) {
+  if (!tl_log_enter(TL_RAW_RECORDING))
+    return;
+  if (TL_UNLIKELY(!tl_self.switches))
+    tl_self.switches = count_switches();
+  tl_self.ledger->call.site = call->caller->pc;
+  tl_self.ledger->call.kind = (uint8_t)kind;
+  tl_self.ledger->call.since = call->since = tl_process_now();
+  tl_log_leave();
+}
+
+bool tl_call_blocked(TlCall *call) {
+  if (!call->since || !tl_self.ledger)
+    return false;
+  tl_self.ledger->call.since = 0;
+  if (tl_process_mode() == TL_RAW_STOPPED)
+    return false;
+  uint64_t length = tl_process_now() - call->since;
+  if (TL_LIKELY(length * SHORTEST_SLEEPS_IN_A_MS < tl_process.ticks_per_ms))
+    return false;
+  if (tl_process.confined)
+    return length > tl_process.ticks_per_ms;
+  long before = tl_self.switches;
+  tl_self.switches = count_switches();
+  return tl_self.switches != before;
+}
+
+void tl_call_write(const TlCall *call, TlRawKind kind, int fd, TlRawOutcome outcome) {
+  if (!tl_log_enter(TL_RAW_PAUSED))
+    return;
+  TlRawEvent event = {.type = TL_RAW_BLOCKED,
+                      .kind = (uint8_t)kind,
+                      .stack = tl_stack_capture(call->caller),
+                      .value = call->since,
+                      .extra = outcome};
+  if (fd >= 0)
+    tl_channels_describe(fd, &event);
+  event.time = tl_process_now();
+  tl_log_write_payload(event, &call->mail, call->mail.time ? sizeof call->mail : 0, NULL, 0);
+  tl_holds_write_held(event.time);
+  tl_wait_write_cpu_time(event.time);
+  tl_self.ledger->waits++;
+  tl_log_leave();
+}

@@ -1,0 +1,18 @@
+/* Looks at the target's threads through /proc, for what the collector cannot see: waits that pass
+ * no wrapper, threads and programs that run without it, and time spent ready. It never stops a
+ * thread.
+ */
+#pragma once
+
+#include "core/record/arena.h"
+
+typedef struct TlSampler TlSampler;
+
+/* strangers (TlTreeProcess) are this process's children that are not the target's. */
+TlSampler *tl_sampler_new(TlArena *arena, int32_t target, const GArray *strangers);
+void tl_sampler_free(TlSampler *sampler);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlSampler, tl_sampler_free)
+
+/* Takes a sample if one is due, and returns the milliseconds until the next. The gaps grow with the
+ * cost, so that it stays under a hundredth of one processor. */
+unsigned tl_sampler_poll(TlSampler *sampler);

@@ -1,0 +1,1 @@
+program hello; print *, this_image(); end program
