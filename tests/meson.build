@@ -22,9 +22,7 @@ subdir('project')
 subdir('record')
 subdir('store')
 subdir('symbols')
-if get_option('fuzz')
-  subdir('fuzz')
-endif
+subdir('fuzz')
 if get_option('gui')
   subdir('gui')
 endif

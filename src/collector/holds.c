@@ -4,6 +4,7 @@
 #define SAMPLES_AT_EACH_RATE 8
 #define LOWEST_RATE 10
 #define MOST_WRITTEN 8
+#define LONG_HOLDS_IN_A_MS 64
 
 static uint32_t count_held(const TlRawLedger *ledger) {
   uint32_t count = ledger->n_held;
@@ -85,6 +86,12 @@ bool tl_holds_release(const TlCaller *caller, TlObject lock) {
   uint32_t waiters = tl_waiters_on(lock.address);
   bool awaited = waiters & ~TL_WAITERS_ORDERED || lock.flags & TL_RAW_SHARED;
   bool written = waiters || awaited || held.since;
+  /* Timing a long hold costs next to nothing, and replay needs it even if nobody waited. */
+  if (held.weight && !tl_process.times_all_holds &&
+      (tl_process_now() - held.since) * LONG_HOLDS_IN_A_MS > tl_process.ticks_per_ms) {
+    tl_self.ledger->sites[tl_holds_site(held.site)].until_sample = 0;
+    held.weight = 1;
+  }
   if (written)
     write_release(awaited || held.weight ? caller : NULL, lock, held);
   tl_log_leave();

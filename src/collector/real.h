@@ -64,6 +64,7 @@ int __poll_chk(struct pollfd *fds, nfds_t count, int limit, size_t room);
   X(accept) X(accept4) X(connect) X(mq_receive) X(mq_timedreceive) X(mq_send) X(msgrcv) X(msgsnd) \
   X(sigwait) X(sigwaitinfo) X(sigtimedwait) \
   X(fread) X(fread_unlocked) X(fwrite) X(fwrite_unlocked) X(fgets) X(__uflow) X(fflush) \
+  X(getdelim) X(__getdelim) X(__overflow) \
   X(poll) X(__poll_chk) X(ppoll) X(select) X(pselect) X(epoll_wait) X(epoll_pwait) X(epoll_ctl) \
   X(close) X(fclose) X(dup2) X(dup3) X(eventfd) X(pipe) X(pipe2) X(socketpair)
 

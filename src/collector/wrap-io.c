@@ -88,6 +88,9 @@ STREAM(size_t, fread_unlocked, TL_READING, HAS_INPUT(size * count), (void *to, s
 STREAM(size_t, fwrite, TL_WRITING, HAS_ROOM(size * count), (const void *from, size_t size, size_t count, FILE *file), (from, size, count, file))
 STREAM(size_t, fwrite_unlocked, TL_WRITING, HAS_ROOM(size * count), (const void *from, size_t size, size_t count, FILE *file), (from, size, count, file))
 STREAM(char *, fgets, TL_READING, HAS_INPUT(128), (char *to, int size, FILE *file), (to, size, file))
+STREAM(ssize_t, getdelim, TL_READING, HAS_INPUT(128), (char **to, size_t *size, int end, FILE *file), (to, size, end, file))
+STREAM(ssize_t, __getdelim, TL_READING, HAS_INPUT(128), (char **to, size_t *size, int end, FILE *file), (to, size, end, file))
+STREAM(int, __overflow, TL_WRITING, false, (FILE *file, int byte), (file, byte))
 STREAM(int, __uflow, TL_READING, false, (FILE *file), (file))
 STREAM(int, fflush, TL_WRITING, file->_IO_write_ptr == file->_IO_write_base, (FILE *file), (file))
 /* clang-format on */

@@ -246,7 +246,7 @@ static void test_random_runs(void) {
     g_autoptr(TlRun) run = written_run_random(shelf, seed, 1 + seed % 9, 300);
     check_path(run, tl_run_stream(run, TL_STREAM_PATH, 0), run->wall);
 
-    TlThreadId thread = 1 + seed % TL_LAST_ID(run->threads);
+    TlThreadId thread = 1 + seed % MAX(TL_LAST_ID(run->threads), 1);
     TlTime time = tl_run_thread(run, thread)->end / 2;
     g_autoptr(TlStream) to_here = tl_stream_new(TL_STREAM_PATH, shelf);
     g_assert_true(tl_critical_path_walk(run, thread, time, to_here, NULL));

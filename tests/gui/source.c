@@ -27,7 +27,7 @@ static void record_source(TlRun *run, const char *path, const char *text, bool e
 }
 
 static void test_variants(void) {
-#define BYTES(text) text, sizeof text - 1
+#define BYTES(text) (text), sizeof(text) - 1
   static const struct {
     const char *bytes;
     gssize size;

@@ -2,8 +2,10 @@
 
 #include "core/analysis/concurrency.h"
 #include "core/analysis/critical-path.h"
+#include "core/analysis/findings/findings.h"
 #include "core/analysis/profile/tallies.h"
 #include "core/analysis/ranks.h"
+#include "core/analysis/spans.h"
 
 static void total_waits(TlRun *run) {
   for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++) {
@@ -19,9 +21,12 @@ static void total_waits(TlRun *run) {
 
 static void total_impact(TlRun *run) {
   g_auto(TlCursor) cursor = tl_cursor_at(tl_run_stream(run, TL_STREAM_PATH, 0), -1);
-  for (const TlSegment *segment; (segment = tl_cursor_next(&cursor));)
+  for (const TlSegment *segment; (segment = tl_cursor_next(&cursor));) {
     if (segment->category == TL_CATEGORY_IMPACT)
       tl_run_object(run, segment->object)->impact += segment->end - segment->start;
+    else if (segment->category == TL_CATEGORY_BLOCKING)
+      run->blocking += segment->end - segment->start;
+  }
 }
 
 void tl_analysis_complete(TlRun *run) {
@@ -32,5 +37,7 @@ void tl_analysis_complete(TlRun *run) {
                         tl_run_open_stream(run, TL_STREAM_PATH, 0), NULL);
   total_waits(run);
   total_impact(run);
+  tl_spans_find(run, NULL);
   tl_tallies_make(run);
+  tl_findings_make(run);
 }

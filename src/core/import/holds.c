@@ -21,7 +21,8 @@ static void write_hold(TlImporter *importer, TlLiveThread *thread, const TlRawEv
   const TlLiveThread *waiter = sync->waiters.head ? sync->waiters.head->data : NULL;
   bool reader = event->flags & TL_RAW_READER;
   const TlSignal *previous = reader && !waiter ? &sync->last_exclusive : &sync->last;
-  hold.flags = (waiter ? TL_HOLD_CONTENDED : 0) | (reader ? TL_HOLD_SHARED : 0);
+  hold.flags = (waiter ? TL_HOLD_CONTENDED : 0) | (reader ? TL_HOLD_SHARED : 0) |
+               (event->flags & TL_RAW_ORDERED && event->kind == TL_RAW_MUTEX ? TL_HOLD_ORDERED : 0);
   if (!event->value) {
     hold.flags |= TL_HOLD_OPEN_START;
     hold.start = waiter ? MAX(waiter->wait.start, previous->time) : hold.end;
@@ -51,7 +52,8 @@ void tl_import_release(TlImporter *importer, TlLiveThread *thread, const TlRawEv
   TlLevel level = tl_import_level(importer, stack);
   if (level == TL_LEVEL_ALL ||
       (level == TL_LEVEL_API &&
-       (sync->waiters.length || event->extra || event->flags & (TL_RAW_ORDERED | TL_RAW_SHARED))))
+       (sync->waiters.length || event->extra || (taken && taken <= thread->written) ||
+        event->flags & (TL_RAW_ORDERED | TL_RAW_SHARED))))
     write_hold(importer, thread, event,
                (TlHold){.start = taken,
                         .end = now,

@@ -135,6 +135,14 @@ static void end_waiting(TlImporter *importer, TlMember *member, TlSignal signal)
   member->waiting = false;
 }
 
+/* For replay, in which any member may turn out to be the last. */
+static void mark_meeting(TlImporter *importer, const TlMember *member) {
+  tl_import_write_mark(importer, member->thread,
+                       (TlMark){.kind = TL_MARK_ARRIVE,
+                                .object = region_of(importer, member)->object,
+                                .value = member->team->members->len});
+}
+
 static void end_idling(TlImporter *importer, TlLiveThread *thread, TlSignal fork) {
   TlLiveProcess *process = thread->process;
   if (!process->pool)
@@ -244,6 +252,8 @@ static void leave(TlImporter *importer, TlMember *member, TlSignal last) {
     share->times[on] += member->times[on];
     region->times[on] += member->times[on];
   }
+  if (last.time)
+    mark_meeting(importer, member);
   tl_stream_append(tl_run_open_stream(importer->run, TL_STREAM_VISITS, thread->id),
                    &(TlExtent){member->entered, importer->now, region->object});
 
@@ -304,6 +314,8 @@ static void follow_member(TlImporter *importer, TlMember *member, const TlRawEve
                 : event->kind == TL_RAW_DONE ? team->task
                                              : (TlSignal){0});
     member->barriers += met;
+    if (met)
+      mark_meeting(importer, member);
     g_array_set_size(member->stops, member->stops->len - 1);
   }
 }

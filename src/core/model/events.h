@@ -31,13 +31,14 @@ typedef enum {
   TL_HOLD_CONTENDED = 1 << 0,  /* another thread was waiting at the release */
   TL_HOLD_OPEN_START = 1 << 1, /* taken before anyone waited: it began at or before start */
   TL_HOLD_SHARED = 1 << 2,     /* a reader's */
+  TL_HOLD_ORDERED = 1 << 3,    /* of a condition variable's mutex, whose order matters */
 } TlHoldFlags;
 
 /* A thread held a lock. One thread's holds are in order of end, and may nest.
  *
- * At level api, only holds that are contended, sampled, or of a condition variable's mutex are
- * known, and a thread's back-to-back holds from one line are one record. At level all, each hold is
- * a record.
+ * At level api, only holds that are contended, long, sampled, or of a condition variable's mutex
+ * are known, and a thread's back-to-back holds from one line are one record. At level all, each
+ * hold is a record.
  */
 typedef struct {
   TlTime start;
@@ -63,6 +64,7 @@ typedef enum {
   TL_MARK_CPU_TIME, /* value is the thread's processor time so far */
   TL_MARK_MEET,     /* a collective call begins; value stands for its ranks: 1 all, 0 not known */
   TL_MARK_MESSAGE,  /* value is the rank at the other end, or -1 for any */
+  TL_MARK_SAMPLE,   /* the thread was running at stack; value is the time that this stands for */
 } TlMarkKind;
 
 /* An operation that did not wait, but that ties threads together or measures one. */

@@ -154,6 +154,9 @@ typedef struct {
   uint32_t cpus;       /* the number that held longest */
   int32_t exit_status; /* 128 + N for signal N; -1 if unknown */
   bool complete;       /* the target ended by itself and nothing was lost */
+  bool stopped;        /* by the user or a signal, so its length says nothing */
+  TlTime blocking;     /* on the critical path; filled by the analysis */
+  uint32_t ranks; /* in the job that this run was one rank of; 0 if it was not, or is not known */
   uint64_t lost_events;
   TlThreadId last_thread; /* where the critical path ends */
 

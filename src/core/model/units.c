@@ -11,3 +11,8 @@ char *tl_time_format(TlTime length) {
   int decimals = unit == 0 || ABS(value) >= 99.95 ? 0 : ABS(value) >= 9.995 ? 1 : 2;
   return g_strdup_printf("%.*f %s", decimals, value, units[unit]);
 }
+
+int tl_time_compare(const void *first, const void *second) {
+  TlTime a = *(const TlTime *)first, b = *(const TlTime *)second;
+  return (a > b) - (a < b);
+}

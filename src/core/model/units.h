@@ -35,5 +35,8 @@ static inline TlTime tl_range_overlap(TlRange range, TlTime start, TlTime end) {
   return MAX(0, MIN(range.end, end) - MAX(range.start, start));
 }
 
+/* For sorting an array of TlTime. */
+int tl_time_compare(const void *first, const void *second);
+
 /* A length for people, to three significant digits: "840 ns", "1.25 ms", "2.03 s". */
 char *tl_time_format(TlTime length);

@@ -5,6 +5,7 @@
 
 #include "core/analysis/analysis.h"
 #include "core/import/import.h"
+#include "core/record/job.h"
 #include "core/record/module-choice.h"
 #include "core/record/result-name.h"
 #include "core/store/store.h"
@@ -61,7 +62,18 @@ static void apply_notes(TlRun *run, const TlRunNotes *notes) {
   run->command = tl_run_intern(run, notes->command);
   run->recorded_at = notes->recorded_at;
   run->exit_status = notes->exit_status;
+  run->ranks = tl_job_size();
   run->complete = run->complete && notes->ending == TL_ENDING_BY_ITSELF;
+  run->stopped = notes->ending != TL_ENDING_BY_ITSELF && notes->ending != TL_ENDING_UNATTENDED;
+  if (notes->activity->analysis == TL_ANALYSIS_THREADS) {
+    g_array_set_size(run->regions, 1);
+    g_array_set_size(run->region_shares, 0);
+    g_array_set_size(run->serial_stretches, 0);
+  } else if (notes->activity->analysis != TL_ANALYSIS_AUTO && run->regions->len == 1) {
+    tl_run_diagnose(run, TL_SEVERITY_WARNING,
+                    _("The OpenMP analysis was asked for, but no parallel region ran. Check that "
+                      "the program was built with -fopenmp."));
+  }
   for (unsigned i = 0; i < notes->warnings->len; i++) {
     uint32_t severity = 0;
     const char *text = NULL;

@@ -27,6 +27,7 @@ core_sources += files(
   'control.c',
   'conversion.c',
   'installation.c',
+  'job.c',
   'launch.c',
   'private-folder.c',
   'process-tree.c',

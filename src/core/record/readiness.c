@@ -144,6 +144,12 @@ static void check_libraries(Review *review, const char *name, const char *path) 
   const TlReadinessInput *input = review->input;
   g_autoptr(GPtrArray) modules =
       tl_needed_modules_locate(path, input->folder, input->environment, NULL, NULL);
+  if (tl_build_facts_static_openmp(path))
+    add(review, TL_CHECK_STATIC_OPENMP, TL_SEVERITY_WARNING,
+        TEXT(_("“%s” has an OpenMP runtime linked in statically. GCC’s cannot be seen that way: "
+               "its regions are missing, and its threads seem to work while they spin."),
+             name),
+        g_strdup(_("Link the runtime dynamically.")));
   const TlNeededModule *openmp = NULL;
   for (unsigned i = 1; modules && i < modules->len; i++) {
     const TlNeededModule *module = modules->pdata[i];

@@ -5,6 +5,7 @@
 
 #include "core/record/activity-check.h"
 #include "core/record/conversion.h"
+#include "core/record/job.h"
 #include "core/record/launch.h"
 #include "core/record/module-choice.h"
 #include "core/record/process-tree.h"
@@ -47,13 +48,13 @@ static char *choose_result(const TlRecorder *recorder, GError **error) {
   const TlActivity *activity = recorder->activity;
   g_autofree char *here = g_get_current_dir();
   g_autofree char *title = tl_activity_title(activity);
-  g_autofree char *path = !recorder->result ? tl_result_name_unused(here, title)
-                          : g_path_is_absolute(recorder->result)
-                              ? g_strdup(recorder->result)
-                              : g_build_filename(here, recorder->result, NULL);
+  g_autofree char *name = tl_job_result_name(recorder->result ? recorder->result : title);
+  g_autofree char *path = !recorder->result          ? tl_result_name_unused(here, name)
+                          : g_path_is_absolute(name) ? g_strdup(name)
+                                                     : g_build_filename(here, name, NULL);
   g_autoptr(GError) failure = NULL;
   /* Runs that start together choose the same name, and settle it when they finish. */
-  if (!tl_store_check_new(recorder->result ? recorder->result : path, &failure) &&
+  if (!tl_store_check_new(recorder->result ? name : path, &failure) &&
       (recorder->result || !g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_EXISTS))) {
     g_propagate_error(error, g_steal_pointer(&failure));
     return NULL;

@@ -1,4 +1,5 @@
 core_sources += files(
+  'change-text.c',
   'format.c',
   'overview.c',
   'profile-table.c',

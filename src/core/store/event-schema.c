@@ -83,17 +83,10 @@ static const TlAttribute hold_attributes[] = {
 };
 
 static const char *const mark_kinds[] = {
-    [TL_MARK_NOTIFY] = "notify",
-    [TL_MARK_BROADCAST] = "broadcast",
-    [TL_MARK_POST] = "post",
-    [TL_MARK_TAKE] = "take",
-    [TL_MARK_ARRIVE] = "arrive",
-    [TL_MARK_JOIN] = "join",
-    [TL_MARK_HOLDING] = "holding",
-    [TL_MARK_CPU_TIME] = "cpu time",
-    [TL_MARK_MEET] = "meet",
-    [TL_MARK_MESSAGE] = "message",
-    NULL,
+    [TL_MARK_NOTIFY] = "notify",   [TL_MARK_BROADCAST] = "broadcast", [TL_MARK_POST] = "post",
+    [TL_MARK_TAKE] = "take",       [TL_MARK_ARRIVE] = "arrive",       [TL_MARK_JOIN] = "join",
+    [TL_MARK_HOLDING] = "holding", [TL_MARK_CPU_TIME] = "cpu time",   [TL_MARK_MEET] = "meet",
+    [TL_MARK_MESSAGE] = "message", [TL_MARK_SAMPLE] = "sample",       NULL,
 };
 
 static const TlAttribute mark_attributes[] = {

@@ -19,6 +19,9 @@ static const TlAttribute run_attributes[] = {
     {"complete", TL_AS_FLAG, TL_MEMBER(complete)},
     {"lost_events", TL_AS_NUMBER, TL_MEMBER(lost_events)},
     {"recorded_at", TL_AS_NUMBER, TL_MEMBER(recorded_at), TL_UNKNOWN_IS_ZERO},
+    {"ranks", TL_AS_NUMBER, TL_MEMBER(ranks), TL_UNKNOWN_IS_ZERO},
+    {"stopped", TL_AS_FLAG, TL_MEMBER(stopped)},
+    {"blocking_ns", TL_AS_TIME, TL_MEMBER(blocking)},
     {"last_thread_id", TL_ID(last_thread, threads)},
     {NULL},
 };

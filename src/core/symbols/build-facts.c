@@ -10,6 +10,7 @@
 #define UNITS_JUDGED 5
 /* libdw unpacks all compressed sections at once, which past this size would delay the launch. */
 #define COMPRESSED_LIMIT ((uint64_t)256 << 10)
+#define MOST_SEARCHED (32 << 20)
 #define GLIBC_VERSION "GLIBC_2."
 
 static TlModuleFiles *find_files(const char *path) {
@@ -56,6 +57,17 @@ bool tl_build_facts_thread_sanitizer(const char *path) {
   g_autoptr(TlElfFile) file = tl_elf_file_open(path);
   const Elf_Data *names = dynamic_names(file);
   return names && memmem(names->d_buf, names->d_size, entry, sizeof entry);
+}
+
+/* By the runtimes' own messages, which outlast stripping. */
+bool tl_build_facts_static_openmp(const char *path) {
+  static const char *const signs[] = {"\nlibgomp: ", "LLVM OMP version", "Intel(R) OMP version"};
+  g_autoptr(TlElfFile) file = tl_elf_file_open(path);
+  const Elf_Data *texts = elf_rawdata(tl_elf_file_section(file, ".rodata"), NULL);
+  for (size_t i = 0; texts && texts->d_size < MOST_SEARCHED && i < G_N_ELEMENTS(signs); i++)
+    if (memmem(texts->d_buf, texts->d_size, signs[i], strlen(signs[i])))
+      return true;
+  return false;
 }
 
 unsigned tl_build_facts_glibc(const char *path) {

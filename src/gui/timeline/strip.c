@@ -249,8 +249,8 @@ static void draw_concurrency(const TlSpan *span, void *data) {
   if (!advance(pen, span))
     return;
   uint8_t longest = 1;
-  for (uint8_t channel = 2; channel <= TL_N_CLASSES; channel++)
-    longest = span->mix.time[channel] > span->mix.time[longest] ? channel : longest;
+  for (int channel = 2; channel <= TL_N_CLASSES; channel++)
+    longest = span->mix.time[channel] > span->mix.time[longest] ? (uint8_t)channel : longest;
   int height = height_of(mean_of(span), pen->highest, pen->band, 2 * pen->scene->scale);
   tl_draw_list_box(pen->list, pen->left, pen->right, lowest(pen->band, height),
                    &pen->list->inks.classes[longest]);

@@ -7,9 +7,9 @@
 #include <future>
 #include <glib.h>
 #include <latch>
+#include <oneapi/tbb/mutex.h>
 #include <semaphore>
 #include <string_view>
-#include <tbb/mutex.h>
 #include <thread>
 
 static std::atomic<bool> held;

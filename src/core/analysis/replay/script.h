@@ -1,0 +1,60 @@
+/* A run as what each thread has to do: work, and between work the steps that tie it to others.
+ *
+ * Locks, semaphores and barriers are played again by their own rules, so threads may meet in
+ * another order. Any other wait is for the very signal that ended it, and a condition variable's
+ * mutex keeps its recorded order: that is how a consumer that never waited still depends on its
+ * producer.
+ */
+#pragma once
+
+#include "core/model/run.h"
+
+#include <gio/gio.h>
+
+typedef enum {
+  TL_ACT_NOTHING,
+  TL_ACT_PAUSE,   /* for delay */
+  TL_ACT_IDLE,    /* until the recorded time, when work came from outside */
+  TL_ACT_SIGNAL,  /* event number */
+  TL_ACT_AWAIT,   /* event number; if that has not come, until delay after it has */
+  TL_ACT_ACQUIRE, /* number is 1 for a reader; delay likewise */
+  TL_ACT_RELEASE,
+  TL_ACT_OWN, /* a hold begins whose place in line an await has settled */
+  TL_ACT_DISOWN,
+  TL_ACT_POST,
+  TL_ACT_TAKE,
+  TL_ACT_MEET,  /* number threads in all */
+  TL_ACT_ENTER, /* a parallel region */
+  TL_ACT_BEGIN_SPAN,
+  TL_ACT_END_SPAN,
+} TlActKind;
+
+typedef struct {
+  TlTime time; /* as recorded */
+  float work;  /* nanoseconds on a processor, before the act */
+  float delay;
+  TlObjectId object;
+  uint32_t number;
+  TlStackId stack;
+  uint8_t kind; /* TlActKind */
+} TlAct;
+
+typedef struct {
+  TlRun *run;
+  GArray **acts; /* TlAct, by thread */
+  uint32_t n_events;
+  int64_t *units;  /* by object: what a semaphore begins with */
+  TlTime *held;    /* by object: an estimate of all its exclusive holds */
+  float wake_time; /* the usual, from a signal to running */
+  TlObjectId span; /* the kind of span whose lengths a replay gives, or 0 */
+} TlScript;
+
+/* NULL if cancelled. Takes 32 bytes for each wait, mark and end of a hold. */
+TlScript *tl_script_new(TlRun *run, TlObjectId span, GCancellable *cancellable);
+void tl_script_free(TlScript *script);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlScript, tl_script_free)
+
+/* Acts with the same key are taken to follow the same kind of work. */
+static inline uint64_t tl_act_key(const TlAct *act) {
+  return (uint64_t)(act->stack ? act->stack : ~act->object) << 8 | act->kind;
+}

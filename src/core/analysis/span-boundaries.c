@@ -1,0 +1,120 @@
+/* A thread's wait for work is the outermost of those that it spends much of its time in, apart from
+ * waits for locks, for its team, and under a lock. */
+#include "core/analysis/spans.h"
+
+#define FEWEST_TURNS 5
+#define FEWEST_TO_JUDGE 20
+
+typedef struct {
+  TlTime time;
+  uint64_t count;
+  uint32_t depth;
+} Site;
+
+static bool may_be_for_work(const TlRun *run, const TlWait *wait) {
+  TlObjectType type = tl_run_object(run, wait->object)->type;
+  return !tl_wait_is_gap(wait) && wait->stack && !tl_object_type_is_lock(type) &&
+         tl_object_type_takes_impact(type) && type != TL_OBJECT_FILE && type != TL_OBJECT_BARRIER &&
+         type < TL_OBJECT_CRITICAL;
+}
+
+/* The locks that a wait holds are marked just before it. */
+static bool holds_a_lock(TlCursor *marks, const TlWait *wait) {
+  tl_cursor_seek(marks, wait->start - TL_MICROSECOND);
+  for (const TlMark *mark; (mark = tl_cursor_next(marks)) && mark->time <= wait->start;)
+    if (mark->kind == TL_MARK_HOLDING)
+      return true;
+  return false;
+}
+
+static TlFrameId choose_site(const TlRun *run, TlThreadId thread, Site *sites, GArray *used) {
+  g_auto(TlCursor) waits = tl_cursor_at(tl_run_stream(run, TL_STREAM_WAITS, thread), -1);
+  g_auto(TlCursor) marks = tl_cursor_at(tl_run_stream(run, TL_STREAM_MARKS, thread), -1);
+  TlTime most = 0;
+  for (const TlWait *wait; (wait = tl_cursor_next(&waits));) {
+    const TlStack *stack = tl_run_stack(run, wait->stack);
+    Site *site = &sites[stack->user_frame];
+    if (!may_be_for_work(run, wait) || (!site->count && holds_a_lock(&marks, wait)))
+      continue;
+    if (!site->count++) {
+      g_array_append_val(used, stack->user_frame);
+      uint32_t depth;
+      const TlFrameId *frames = tl_run_stack_frames(run, wait->stack, &depth);
+      for (uint32_t i = 0; i < depth; i++)
+        site->depth += !tl_run_frame(run, frames[i])->runtime;
+      /* Waiting on something is likelier to be for work than sleeping is. */
+      site->depth += wait->object ? 0 : 8;
+    }
+    site->time += wait->end - wait->start;
+    most = site->count >= FEWEST_TURNS ? MAX(most, site->time) : most;
+  }
+
+  TlFrameId best = 0;
+  for (guint i = 0; i < used->len; i++) {
+    TlFrameId frame = g_array_index(used, TlFrameId, i);
+    const Site *site = &sites[frame];
+    if (site->count >= FEWEST_TURNS && site->time >= most / 5 &&
+        (!best || site->depth < sites[best].depth ||
+         (site->depth == sites[best].depth && site->time > sites[best].time)))
+      best = frame;
+  }
+  for (guint i = 0; i < used->len; i++)
+    sites[g_array_index(used, TlFrameId, i)] = (Site){0};
+  g_array_set_size(used, 0);
+  return best;
+}
+
+/* Spans that follow the waits of one line are of one kind, whatever objects those are on. */
+static TlObjectId kind_of(TlRun *run, TlObjectId *kinds, const TlWait *wait) {
+  TlObjectId *kind = &kinds[tl_run_stack(run, wait->stack)->user_frame];
+  if (!*kind)
+    *kind = wait->object ? wait->object
+                         : tl_run_add_object(run, &(TlObject){.type = TL_OBJECT_FRAME,
+                                                              .created_stack = wait->stack});
+  return *kind;
+}
+
+static void cut(TlRun *run, TlThreadId thread, const TlFrame *boundary, TlObjectId *kinds) {
+  g_auto(TlCursor) waits = tl_cursor_at(tl_run_stream(run, TL_STREAM_WAITS, thread), -1);
+  TlExtent span = {0};
+  for (const TlWait *wait; (wait = tl_cursor_next(&waits));) {
+    const TlFrame *frame = tl_run_user_frame(run, wait->stack);
+    if (frame != boundary &&
+        !(frame->line && frame->line == boundary->line && frame->file == boundary->file))
+      continue;
+    if (tl_object_type_is_lock(tl_run_object(run, wait->object)->type) && span.object)
+      continue; /* getting a condition variable's mutex back */
+    span.end = wait->start;
+    if (span.object && !wait->earlier)
+      tl_stream_append(tl_run_open_stream(run, TL_STREAM_SPANS, thread), &span);
+    bool brought_work = !wait->object || wait->outcome == TL_OUTCOME_SIGNALLED;
+    span = (TlExtent){wait->signal, 0, brought_work ? kind_of(run, kinds, wait) : 0};
+  }
+}
+
+void tl_spans_find(TlRun *run, const TlFrame *boundary) {
+  g_autofree Site *sites = g_new0(Site, run->frames->len);
+  g_autofree TlObjectId *kinds = g_new0(TlObjectId, run->frames->len);
+  g_autoptr(GArray) used = g_array_new(false, false, sizeof(TlFrameId));
+  for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++) {
+    if (boundary) {
+      g_autoptr(TlStream) replaced = tl_run_take_stream(run, TL_STREAM_SPANS, id);
+      cut(run, id, boundary, kinds);
+    } else if (!tl_run_stream(run, TL_STREAM_SPANS, id) &&
+               !tl_run_process(run, tl_run_thread(run, id)->process)->launcher) {
+      TlFrameId site = choose_site(run, id, sites, used);
+      if (site)
+        cut(run, id, tl_run_frame(run, site), kinds);
+    }
+    if (tl_run_stream(run, TL_STREAM_SPANS, id))
+      tl_stream_seal(tl_run_open_stream(run, TL_STREAM_SPANS, id));
+  }
+  tl_run_seal(run);
+}
+
+bool tl_spans_judge_run(const TlRun *run) {
+  uint64_t spans = 0;
+  for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++)
+    spans += tl_stream_length(tl_run_stream(run, TL_STREAM_SPANS, id));
+  return spans >= FEWEST_TO_JUDGE && (run->stopped || run->blocking > run->wall / 2);
+}
