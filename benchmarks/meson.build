@@ -1,6 +1,12 @@
 # benchmarks/run builds and runs these.
 benchmarks = [
   executable('lockbench', 'lockbench.c', dependencies: dependency('threads')),
+  executable(
+    'cases',
+    'cases.c',
+    dependencies: [dependency('threads'), dependency('openmp')],
+    override_options: 'b_sanitize=none',
+  ),
   executable('profile', 'profile.c', dependencies: support),
   executable('timed', 'timed.c'),
   executable('store', 'store.c', dependencies: support),

@@ -38,6 +38,9 @@ int tl_command_fail(const GError *error);
 int tl_command_check_damage(const TlRun *run, const char *path);
 
 int tl_check_main(int argc, char **argv);
+int tl_compare_main(int argc, char **argv);
+int tl_control_main(int argc, char **argv);
+int tl_export_main(int argc, char **argv);
 int tl_merge_main(int argc, char **argv);
 int tl_whatif_main(int argc, char **argv);
 int tl_modules_main(int argc, char **argv);

@@ -3,6 +3,9 @@ tautline = executable(
   files(
     'check.c',
     'command.c',
+    'compare.c',
+    'control.c',
+    'export.c',
     'main.c',
     'merge.c',
     'modules.c',

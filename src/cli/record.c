@@ -7,8 +7,10 @@
 #include "core/record/activity-options.h"
 #include "core/record/recorder.h"
 #include "core/record/recovery.h"
+#include "core/record/result-name.h"
 #include "core/record/shell-words.h"
 #include "core/record/wrapper-script.h"
+#include "core/report/openmp-sheets.h"
 #include "core/report/summary.h"
 
 #include <fcntl.h>
@@ -196,10 +198,14 @@ static void conclude(TlRun *run, const char *result) {
   g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
   for (char **line = lines; *line; line++)
     tl_command_say("%s", *line);
+  const TlFinding *first = &g_array_index(run->findings, TlFinding, 0);
+  if (summary->verdict >= TL_VERDICT_HANG ||
+      (summary->verdict != TL_VERDICT_OBJECT && first->gain > 0))
+    tl_command_say("  %s", first->text);
   tl_command_say(_("The result is %s. Open it with “tautline view” or “tautline report”."), quoted);
 }
 
-static bool record(const TlRecorder *recorder, int *status, GError **error) {
+static bool record(const TlRecorder *recorder, GPtrArray *swept, int *status, GError **error) {
   if (!recorder->control) {
     if (!tl_activity_check(recorder->activity, error) ||
         !confirm_replacing(recorder->activity, error))
@@ -214,13 +220,43 @@ static bool record(const TlRecorder *recorder, int *status, GError **error) {
     tl_control_send(recorder->control, "result", result);
   else
     conclude(run, result);
-  *status = run->exit_status;
+  *status = MAX(run->exit_status, 0);
+  if (swept)
+    g_ptr_array_add(swept, g_steal_pointer(&run));
   return true;
+}
+
+/* The window is told of each result, and opens the last. */
+static bool sweep(const TlRecorder *recorder, int *status, GError **error) {
+  g_auto(GStrv) counts = g_regex_split_simple("[, ]+", recorder->activity->sweep, 0, 0);
+  for (char **count = counts; *count; count++)
+    if (!g_ascii_string_to_unsigned(*count, 10, 1, 65536, NULL, NULL))
+      return tl_launch_fail(error, TL_LAUNCH_ERROR_FAILED,
+                            _("A sweep is a list of numbers of threads, such as “1,2,4”."));
+  g_autofree char *title = tl_activity_title(recorder->activity);
+  g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)tl_run_unref);
+  for (char **count = counts; *count && *status == 0; count++) {
+    g_autoptr(TlActivity) activity = tl_activity_copy(recorder->activity);
+    activity->environment =
+        g_environ_setenv(activity->environment, "OMP_NUM_THREADS", *count, true);
+    g_autoptr(GString) name = g_string_new(recorder->result ? recorder->result : title);
+    if (g_str_has_suffix(name->str, ".tautline"))
+      g_string_truncate(name, name->len - strlen(".tautline"));
+    g_string_append_printf(name, "-%st.tautline", *count);
+    g_autofree char *result = tl_result_name_near(name->str);
+    if (!record(&(TlRecorder){activity, result, recorder->control, recorder->say}, runs, status,
+                error))
+      return false;
+  }
+  g_autoptr(TlSheet) sheet = tl_openmp_runs_sheet((const TlRun *const *)runs->pdata,
+                                                  (const char *const *)counts, runs->len);
+  return tl_sheet_print(sheet, TL_FORMAT_TEXT, stderr, error);
 }
 
 static bool carry_out(const TlRecorder *recorder, int *status, GError **error) {
   if (launches())
-    return record(recorder, status, error);
+    return recorder->activity->sweep ? sweep(recorder, status, error)
+                                     : record(recorder, NULL, status, error);
   if (request.print_wrapper) {
     g_autofree char *script = tl_wrapper_script_for_activity(recorder->activity);
     fputs(script, stdout);

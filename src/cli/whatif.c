@@ -3,14 +3,10 @@
 #include "config.h"
 #include "core/analysis/replay/what-if.h"
 #include "core/report/change-text.h"
-#include "core/report/table.h"
+#include "core/report/sheet.h"
 #include "core/store/store.h"
 
 #include <glib/gi18n.h>
-
-static TlCell known(TlTime time) {
-  return time < 0 ? tl_cell_null() : tl_cell_time(time);
-}
 
 static bool print(const TlWhatIf *what_if, const TlPrediction *points, size_t count, uint32_t cpus,
                   TlFormat format, GError **error) {
@@ -29,14 +25,15 @@ static bool print(const TlWhatIf *what_if, const TlPrediction *points, size_t co
   g_autoptr(TlTable) table = tl_table_new(stdout, format, columns, shown);
   for (size_t i = 0; i < count; i++) {
     const TlPrediction *point = &points[i];
-    TlTime hundredths = (200 * point->measured / MAX(point->predicted, 1) + 1) / 2;
-    tl_table_add_row(table,
-                     (TlCell[]){tl_cell_integer(count > 1 ? 1 << i : (int64_t)cpus),
-                                known(point->measured), known(point->predicted), known(point->low),
-                                known(point->high), tl_cell_real((double)hundredths / 100),
-                                tl_cell_text(point->limit), known(what_if->span_median),
-                                known(point->span_median), known(what_if->span_p99),
-                                known(point->span_p99)});
+    tl_table_add_row(
+        table,
+        (TlCell[]){tl_cell_integer(count > 1 ? 1 << i : (int64_t)cpus),
+                   tl_cell_known_time(point->measured), tl_cell_known_time(point->predicted),
+                   tl_cell_known_time(point->low), tl_cell_known_time(point->high),
+                   tl_cell_ratio((double)point->measured, (double)point->predicted),
+                   tl_cell_text(point->limit), tl_cell_known_time(what_if->span_median),
+                   tl_cell_known_time(point->span_median), tl_cell_known_time(what_if->span_p99),
+                   tl_cell_known_time(point->span_p99)});
   }
   if (what_if->script->span)
     tl_command_say(_("This run was stopped, or mostly waits for work: go by its spans."));

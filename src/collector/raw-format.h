@@ -188,6 +188,7 @@ typedef enum {
   TL_RAW_SEEN_THREAD,  /* the thread exists; its name */
   TL_RAW_SEEN_GONE,    /* extra its processor time */
   TL_RAW_SEEN_BLOCKED, /* object what it waits on, extra the system call; TlRawRegisters, stack */
+  TL_RAW_SEEN_RUNNING, /* extra the ns that the sample stands for; the same payload */
   TL_RAW_SEEN_AWAKE,
   TL_RAW_SEEN_IDLE, /* until now: object ns ready, extra ns off a processor for no known reason */
 
@@ -283,10 +284,11 @@ typedef struct {
 } TlRawThread;
 
 #define TL_RAW_ANY_PEER (-1)
+#define TL_RAW_CUT_ON_PURPOSE UINT32_MAX
 #define TL_RAW_SAMPLER_STREAM UINT32_MAX
 
 typedef struct {
-  uint64_t pc, sp;
+  uint64_t pc, sp, fp;
 } TlRawRegisters;
 
 typedef struct {

@@ -27,7 +27,7 @@ static struct {
 static void *waker(void *unused) {
   nap(100);
   if (strcmp(name, "full_pipe") == 0)
-    return (void *)read(ends[0], buffer, sizeof buffer);
+    return read(ends[0], buffer, sizeof buffer) > 0 ? unused : buffer;
   ssize_t written = write(ends[1], "private\n", 8) + send(pair[1], "private", 7, 0);
   eventfd_write(event, (eventfd_t)written);
   flock(locked, LOCK_UN);

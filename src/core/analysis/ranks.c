@@ -7,6 +7,7 @@
 #define NEVER_BLOCKED (5 * TL_MICROSECOND)
 /* A coarray lock or event is polled between sleeps, with at most this long from one to the next. */
 #define LONGEST_POLL (300 * TL_MICROSECOND)
+#define CLOCK_ERROR TL_MILLISECOND
 #define ANY_RANK (-1)
 
 typedef struct {
@@ -30,6 +31,9 @@ struct Member {
   GHashTable *rounds; /* by group: how many of its collective calls this one has made */
   TlMark call;        /* the last that it began */
   guint round;
+  bool overdue; /* its next wait has ended, and is given a little longer for its signal to show */
+  TlMark overdue_call;
+  guint overdue_round;
   TlWait polling; /* not yet written, as it may go on; its end is 0 if there is none */
 };
 
@@ -47,14 +51,14 @@ static Signal *message(Sweep *sweep, int64_t from, int64_t to) {
   return signal;
 }
 
-static Signal *arrival(Sweep *sweep, const Member *member) {
-  void *group = GSIZE_TO_POINTER(member->call.value);
+static Signal *arrival(Sweep *sweep, const TlMark *call, guint round) {
+  void *group = GSIZE_TO_POINTER(call->value);
   GArray *rounds = g_hash_table_lookup(sweep->groups, group);
   if (!rounds)
     g_hash_table_insert(sweep->groups, group, rounds = g_array_new(false, true, sizeof(Signal)));
-  if (member->round >= rounds->len)
-    g_array_set_size(rounds, member->round + 1);
-  return &g_array_index(rounds, Signal, member->round);
+  if (round >= rounds->len)
+    g_array_set_size(rounds, round + 1);
+  return &g_array_index(rounds, Signal, round);
 }
 
 static void pass_mark(Sweep *sweep, Member *member, const TlMark *mark) {
@@ -64,7 +68,7 @@ static void pass_mark(Sweep *sweep, Member *member, const TlMark *mark) {
     member->call = *mark;
     member->round = GPOINTER_TO_UINT(g_hash_table_lookup(member->rounds, group));
     g_hash_table_insert(member->rounds, group, GUINT_TO_POINTER(member->round + 1));
-    *arrival(sweep, member) = signal;
+    *arrival(sweep, mark, member->round) = signal;
   } else if (mark->kind == TL_MARK_MESSAGE) {
     member->call = *mark;
     *message(sweep, member->rank, mark->value) = signal;
@@ -77,11 +81,31 @@ static bool is_polled(TlObjectType type) {
 }
 
 static Signal find_signal(Sweep *sweep, const Member *member, const TlWait *wait, bool polled) {
-  if (!polled && member->call.kind == TL_MARK_MEET)
-    return member->call.value ? *arrival(sweep, member) : (Signal){0};
-  int64_t peer = polled ? ANY_RANK : member->call.value;
+  const TlMark *call = member->overdue ? &member->overdue_call : &member->call;
+  if (!polled && call->kind == TL_MARK_MEET)
+    return call->value
+               ? *arrival(sweep, call, member->overdue ? member->overdue_round : member->round)
+               : (Signal){0};
+  int64_t peer = polled ? ANY_RANK : call->value;
   Signal addressed = *message(sweep, peer, member->rank);
   return addressed.time > wait->start ? addressed : *message(sweep, peer, ANY_RANK);
+}
+
+static bool fits(const Member *member, const TlWait *wait, Signal signal) {
+  return signal.time > wait->start && signal.time < wait->end + member->overdue * CLOCK_ERROR &&
+         signal.thread != member->id;
+}
+
+/* Clocks that were aligned are still a little off, so a signal can seem to follow its wake. */
+static bool is_overdue(Sweep *sweep, Member *member, const TlWait *wait) {
+  TlObjectType type = tl_run_object(sweep->run, wait->object)->type;
+  if (member->overdue || !tl_object_type_is_between_ranks(type) || is_polled(type) ||
+      wait->end - wait->start < 2 * CLOCK_ERROR ||
+      fits(member, wait, find_signal(sweep, member, wait, false)))
+    return false;
+  member->overdue_call = member->call;
+  member->overdue_round = member->round;
+  return member->overdue = true;
 }
 
 static void write_wait(Sweep *sweep, const Member *member, TlWait *wait) {
@@ -101,8 +125,8 @@ static void pass_wait(Sweep *sweep, Member *member, TlWait wait) {
 
   if (tl_object_type_is_between_ranks(type) && wait.outcome == TL_OUTCOME_SIGNALLED) {
     Signal signal = find_signal(sweep, member, &wait, is_polled(type));
-    bool found = signal.time > wait.start && signal.time < wait.end && signal.thread != member->id;
-    wait.signal = found ? signal.time : wait.end;
+    bool found = fits(member, &wait, signal);
+    wait.signal = found ? MIN(signal.time, wait.end - 1) : wait.end;
     wait.waker = found ? signal.thread : 0;
     wait.waker_stack = found ? signal.stack : 0;
     if (!found && is_polled(type))
@@ -160,10 +184,15 @@ void tl_ranks_link(TlRun *run) {
 
   while (heap->len > 0) {
     Source *source = tl_time_heap_first(heap)->item;
-    if (is_waits(source))
-      pass_wait(&sweep, source->member, *(const TlWait *)source->next);
-    else
+    if (!is_waits(source)) {
       pass_mark(&sweep, source->member, source->next);
+    } else if (is_overdue(&sweep, source->member, source->next)) {
+      tl_time_heap_postpone(heap, tl_time_heap_first(heap)->time + CLOCK_ERROR);
+      continue;
+    } else {
+      pass_wait(&sweep, source->member, *(const TlWait *)source->next);
+      source->member->overdue = false;
+    }
     TlTime due;
     if (advance(source, &due))
       tl_time_heap_postpone(heap, due);

@@ -96,9 +96,13 @@ void tl_spans_find(TlRun *run, const TlFrame *boundary) {
   g_autofree Site *sites = g_new0(Site, run->frames->len);
   g_autofree TlObjectId *kinds = g_new0(TlObjectId, run->frames->len);
   g_autoptr(GArray) used = g_array_new(false, false, sizeof(TlFrameId));
+  g_autoptr(TlShelf) memory = tl_shelf_new_in_memory();
   for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++) {
     if (boundary) {
       g_autoptr(TlStream) replaced = tl_run_take_stream(run, TL_STREAM_SPANS, id);
+      /* The run may be that of a file, which is only read. */
+      g_ptr_array_set_size(run->streams[TL_STREAM_SPANS], (int)run->threads->len);
+      run->streams[TL_STREAM_SPANS]->pdata[id] = tl_stream_new(TL_STREAM_SPANS, memory);
       cut(run, id, boundary, kinds);
     } else if (!tl_run_stream(run, TL_STREAM_SPANS, id) &&
                !tl_run_process(run, tl_run_thread(run, id)->process)->launcher) {

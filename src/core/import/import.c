@@ -236,7 +236,8 @@ static void follow_note(TlImporter *importer, const TlRawEvent *note) {
     importer->resumed = importer->now;
     break;
   case TL_RAW_CUT:
-    diagnose_cut(importer, (int)note->value);
+    if (note->value != TL_RAW_CUT_ON_PURPOSE)
+      diagnose_cut(importer, (int)note->value);
     importer->cut = true;
     break;
   default:

@@ -204,6 +204,8 @@ void tl_import_end_thread(TlImporter *importer, TlLiveThread *thread);
 static inline void *tl_import_tid_key(int32_t pid, int32_t tid) {
   return GSIZE_TO_POINTER((uint64_t)(uint32_t)pid << 32 | (uint32_t)tid);
 }
+/* Looks in one of a thread's stacks for the user's function behind a runtime's entry. */
+void tl_import_consider_entry(TlImporter *importer, TlLiveThread *thread, TlStackId stack);
 /* The stack of an event of this thread. */
 TlStackId tl_import_thread_stack(TlImporter *importer, TlLiveThread *thread, uint32_t number);
 
@@ -259,7 +261,6 @@ void tl_import_take(TlImporter *importer, TlLiveThread *thread, const TlRawEvent
 /* kinds.c */
 /* The type that the runtime's frames on a stack tell of, or else otherwise. */
 TlObjectType tl_import_type_of_stack(TlImporter *importer, TlStackId stack, TlObjectType otherwise);
-bool tl_import_stack_has(const TlImporter *importer, TlStackId stack, const char *function_part);
 /* Gives an object the name that its user knows it by, where its variable is a runtime's. */
 void tl_import_rename_object(TlImporter *importer, TlObject *object);
 

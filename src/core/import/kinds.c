@@ -3,12 +3,13 @@
 #include "core/symbols/runtime.h"
 
 static const struct {
-  const char *part; /* of a function's name */
+  const char *part; /* of a function's name or, after "=", all of it */
   TlObjectType type;
 } signs[] = {
     {"std::latch", TL_OBJECT_LATCH},
     {"std::barrier", TL_OBJECT_BARRIER},
     {"__tree_barrier", TL_OBJECT_BARRIER},
+    {"__barrier_phase_t", TL_OBJECT_BARRIER},
     {"sync::barrier", TL_OBJECT_BARRIER},
     {"_semaphore", TL_OBJECT_SEMAPHORE},
     {"__future_base", TL_OBJECT_FUTURE},
@@ -36,6 +37,8 @@ static const struct {
     {"_caf_sync_all", TL_OBJECT_SYNC_ALL},
     {"_caf_sync_images", TL_OBJECT_SYNC_IMAGES},
     {"_caf_lock", TL_OBJECT_COARRAY_LOCK},
+    {"=mutex_lock", TL_OBJECT_COARRAY_LOCK},
+    {"=finalize_internal", TL_OBJECT_FINALISATION},
     {"_caf_event_wait", TL_OBJECT_COARRAY_EVENT},
     {"_caf_init", TL_OBJECT_START_UP},
     {"MPI_Init", TL_OBJECT_START_UP},
@@ -44,15 +47,12 @@ static const struct {
     {"MPI_Finalize", TL_OBJECT_FINALISATION},
 };
 
-bool tl_import_stack_has(const TlImporter *importer, TlStackId stack, const char *function_part) {
-  uint32_t depth;
-  const TlFrameId *frames = tl_run_stack_frames(importer->run, stack, &depth);
-  for (uint32_t i = 0; i < depth; i++) {
-    const char *function = tl_run_frame(importer->run, frames[i])->function;
-    if (function && strstr(function, function_part))
-      return true;
-  }
-  return false;
+static bool shows(const TlFrame *frame, const char *sign) {
+  if (*sign == '=')
+    return g_str_equal(frame->function, sign + 1);
+  /* Parameters tell only of the standard library's own types: a latch may be passed a Mutex. */
+  return strstr(
+      g_str_has_prefix(sign, "__") && frame->full_name ? frame->full_name : frame->function, sign);
 }
 
 /* The outermost sign decides, since a latch is made of an atomic wait. */
@@ -66,8 +66,11 @@ static TlObjectType read_signs(const TlRun *run, TlStackId stack) {
     const TlModule *module = tl_run_module(run, frame->module);
     has_user = !frame->runtime && module->of_interest;
     in_tbb |= module->path && strstr(module->path, "/libtbb");
+    /* g_mutex_lock() jumps to a function that has no name. */
+    if (!type && module->path && strstr(module->path, "/libglib-"))
+      type = TL_OBJECT_MUTEX;
     for (size_t k = 0; frame->function && !has_user && k < G_N_ELEMENTS(signs); k++) {
-      if (strstr(frame->function, signs[k].part)) {
+      if (shows(frame, signs[k].part)) {
         type = signs[k].type;
         break;
       }
@@ -93,7 +96,7 @@ void tl_import_rename_object(TlImporter *importer, TlObject *object) {
   if (object->type == TL_OBJECT_CRITICAL) {
     const char *name = variable ? strstr(variable, critical) : NULL;
     name = name ? name + strlen(critical) : "";
-    g_autofree char *text = g_strdup_printf("omp critical(%.*s)", (int)strcspn(name, "."), name);
+    g_autofree char *text = g_strdup_printf("omp critical(%.*s)", (int)strcspn(name, ".:"), name);
     object->variable = strcspn(name, ".") ? tl_run_intern(importer->run, text) : NULL;
   } else if (variable && g_str_has_prefix(variable, "_PyRuntime") &&
              object->type == TL_OBJECT_CONDITION) {

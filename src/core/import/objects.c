@@ -126,7 +126,8 @@ TlLiveObject *tl_import_object(TlImporter *importer, TlImage *image, const TlRaw
                  object->kind != event->kind || event->flags & TL_RAW_SHARED))
     object = find(importer, image, event, false);
   if (G_UNLIKELY(object && object->type == TL_OBJECT_FUTEX && stack)) {
-    object->type = (uint8_t)tl_import_type_of_stack(importer, stack, TL_OBJECT_FUTEX);
+    TlObjectType told = tl_import_type_of_stack(importer, stack, TL_OBJECT_FUTEX);
+    object->type = (uint8_t)(tl_object_type_is_between_ranks(told) ? TL_OBJECT_FUTEX : told);
     if (object->id)
       tl_run_object(importer->run, object->id)->type = object->type;
   }

@@ -287,16 +287,20 @@ static void prefer_ranks(TlImporter *importer) {
   bool any = false;
   for (size_t i = 0; i < importer->processes->len; i++)
     any |= ((TlLiveProcess *)importer->processes->pdata[i])->uses_mpi;
+  for (TlModuleId id = 1; any && id <= TL_LAST_ID(importer->run->modules); id++) {
+    TlModule *module = tl_run_module(importer->run, id);
+    bool is_tool = g_str_has_prefix(module->path, "/usr/bin/");
+    for (size_t i = 0; is_tool && i < importer->processes->len; i++) {
+      const TlLiveProcess *process = importer->processes->pdata[i];
+      is_tool = !process->uses_mpi || row_of(importer, process)->program != module->path;
+    }
+    module->of_interest &= !is_tool;
+  }
   for (size_t i = 0; any && i < importer->processes->len; i++) {
     TlLiveProcess *process = importer->processes->pdata[i];
     TlProcess *row = row_of(importer, process);
     process->application = process->uses_mpi;
     row->rank = process->uses_mpi ? MAX(row->rank, 0) : -1;
-    for (TlModuleId id = 1; !process->uses_mpi && id <= TL_LAST_ID(importer->run->modules); id++) {
-      TlModule *module = tl_run_module(importer->run, id);
-      if (module->path == row->program && g_str_has_prefix(module->path, "/usr/"))
-        module->of_interest = false;
-    }
   }
 }
 

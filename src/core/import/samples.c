@@ -21,8 +21,12 @@ static TlStackId unwind(TlImporter *importer, const TlImage *image, const TlSpoo
   TlRawRegisters registers;
   tl_spool_event_read(event, &registers, sizeof registers);
   size_t size = event->payload_size - MIN(event->payload_size, sizeof registers);
-  TlStackCopy copy = {
-      registers.pc, registers.sp, 0, registers.sp, event->payload + sizeof registers, size};
+  TlStackCopy copy = {registers.pc + (event->raw.type == TL_RAW_SEEN_RUNNING),
+                      registers.sp,
+                      registers.fp,
+                      registers.sp,
+                      event->payload + sizeof registers,
+                      size};
   g_autoptr(GArray) frames = g_array_new(false, false, sizeof(TlFrameId));
   for (bool more = true; more && frames->len < TL_RAW_MOST_FRAMES;) {
     uint64_t address = copy.pc - 1;
@@ -75,9 +79,7 @@ static void begin_wait(TlImporter *importer, TlLiveThread *thread, const TlSpool
                              .sampled = true};
   if (tl_import_level(importer, stack) == TL_LEVEL_MODULES)
     thread->sampled = (TlWait){.start = importer->now, .state = TL_STATE_UNKNOWN};
-  TlThread *row = tl_run_thread(importer->run, thread->id);
-  if (!thread->started && !tl_run_entry_frame(importer->run, thread->id))
-    row->entry_stack = stack;
+  tl_import_consider_entry(importer, thread, stack);
 }
 
 static void write_gaps(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event) {
@@ -127,6 +129,16 @@ void tl_import_sample(TlImporter *importer, const TlSpoolEvent *event) {
   if (!thread || thread->ended || raw->type < TL_RAW_SEEN_GONE)
     return;
 
+  if (raw->type == TL_RAW_SEEN_RUNNING) {
+    TlStackId stack = unwind(importer, process->seen, event);
+    tl_import_consider_entry(importer, thread, stack);
+    if (!importer->paused)
+      tl_import_write_mark(importer, thread,
+                           (TlMark){.kind = TL_MARK_SAMPLE,
+                                    .value = (TlTime)MIN(raw->extra, TL_SECOND),
+                                    .stack = stack});
+    return;
+  }
   tl_import_end_sampled_wait(importer, thread);
   if (raw->type == TL_RAW_SEEN_GONE && !thread->started && thread != process->main) {
     tl_run_thread(importer->run, thread->id)->cpu_time = (TlTime)MIN(raw->extra, TL_TIME_MAX);

@@ -34,9 +34,8 @@ static bool has_user_entry(const TlRun *run, TlThreadId id) {
   return tl_run_module(run, tl_run_frame(run, tl_run_entry_frame(run, id))->module)->of_interest;
 }
 
-TlStackId tl_import_thread_stack(TlImporter *importer, TlLiveThread *thread, uint32_t number) {
+void tl_import_consider_entry(TlImporter *importer, TlLiveThread *thread, TlStackId stack) {
   TlRun *run = importer->run;
-  TlStackId stack = number ? tl_import_stack(importer, thread->image, number) : 0;
   if (G_UNLIKELY(thread->entry_tries && stack)) {
     TlThread *row = tl_run_thread(run, thread->id);
     TlStackId before = row->entry_stack;
@@ -46,6 +45,11 @@ TlStackId tl_import_thread_stack(TlImporter *importer, TlLiveThread *thread, uin
     if (!has_user_entry(run, thread->id) && (had_entry || !tl_run_entry_frame(run, thread->id)))
       row->entry_stack = before;
   }
+}
+
+TlStackId tl_import_thread_stack(TlImporter *importer, TlLiveThread *thread, uint32_t number) {
+  TlStackId stack = number ? tl_import_stack(importer, thread->image, number) : 0;
+  tl_import_consider_entry(importer, thread, stack);
   return stack;
 }
 

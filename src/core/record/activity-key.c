@@ -42,6 +42,11 @@ const TlActivityKey tl_activity_keys[] = {
      N_("Stop recording at this much raw data, such as 500M")},
     {"embed-sources", TL_KEY_FLAG, AT(embed_sources), NULL,
      N_("Keep the source files in the result")},
+    {"sample-period", TL_KEY_TIME, AT(sample_period), N_("SECONDS"),
+     N_("Sample running threads this often, instead of every 5ms")},
+    {"no-samples", TL_KEY_FLAG, AT(no_samples), NULL, N_("Do not sample running threads")},
+    {"sweep", TL_KEY_TEXT, AT(sweep), N_("N,N..."),
+     N_("Run once for each of these OMP_NUM_THREADS")},
     {NULL},
 };
 

@@ -7,9 +7,9 @@
 #include <stdlib.h>
 
 static const size_t texts[] = {
-    offsetof(TlActivity, name),     offsetof(TlActivity, program), offsetof(TlActivity, folder),
-    offsetof(TlActivity, launcher), offsetof(TlActivity, input),   offsetof(TlActivity, output),
-    offsetof(TlActivity, errors),
+    offsetof(TlActivity, sweep),  offsetof(TlActivity, name),     offsetof(TlActivity, program),
+    offsetof(TlActivity, folder), offsetof(TlActivity, launcher), offsetof(TlActivity, input),
+    offsetof(TlActivity, output), offsetof(TlActivity, errors),
 };
 
 static void clear_choice(void *choice) {

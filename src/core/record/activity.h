@@ -62,6 +62,9 @@ typedef struct {
   TlTime duration;     /* the target is ended this long after the launch; 0 for never */
   uint64_t size_limit; /* recording stops at this many raw bytes; 0 for no limit */
   bool embed_sources;
+  TlTime sample_period; /* of running threads' stacks; 0 for the default */
+  bool no_samples;
+  char *sweep; /* values of OMP_NUM_THREADS, with commas between: one run for each */
 } TlActivity;
 
 TlActivity *tl_activity_new(void);

@@ -422,6 +422,46 @@ static void spool_ledger(TlArena *arena, const TlRawLedger *ledger, bool live) {
     tl_spool_writer_add(arena->spool, (const TlRawChunk *[]){&last.chunk}, 1);
 }
 
+/* Chunks that are being written or have yet to be drained. One that was reused meanwhile is left
+ * out, as the spool has it. */
+static GPtrArray *copy_chunks(const TlArena *arena) {
+  GPtrArray *copies = g_ptr_array_new_with_free_func(g_free);
+  for (uint32_t index = 0, n_used = count_used(arena); index < n_used; index++) {
+    const TlRawChunk *chunk = block(arena, index);
+    uint8_t state = arena->header->states[index];
+    if (state != TL_RAW_BLOCK_OPEN_CHUNK && state != TL_RAW_BLOCK_FULL_CHUNK)
+      continue;
+    TlRawChunk before = {chunk->magic, chunk->stream, chunk->sequence, chunk->used};
+    TlRawChunk *copy = g_memdup2(chunk, TL_RAW_BLOCK_SIZE);
+    *copy = before;
+    copy->magic *= chunk->stream == before.stream && chunk->sequence == before.sequence;
+    g_ptr_array_add(copies, copy);
+  }
+  return copies;
+}
+
+bool tl_arena_snapshot(const char *path, const char *spool, const char *copy, GError **error) {
+  g_autoptr(TlArena) arena = tl_arena_reopen(path, copy, error);
+  if (!arena)
+    return false;
+  TlRawEvent end = {
+      .type = TL_RAW_CUT, .time = tl_arena_ticks(arena), .value = TL_RAW_CUT_ON_PURPOSE};
+  g_autoptr(GPtrArray) chunks = copy_chunks(arena);
+  g_autoptr(GFile) from = g_file_new_for_path(spool), to = g_file_new_for_path(copy);
+  g_clear_pointer(&arena->spool, tl_spool_writer_free);
+  if (!g_file_copy(from, to, G_FILE_COPY_OVERWRITE, NULL, NULL, NULL, error))
+    return false;
+  if (!(arena->spool = tl_spool_writer_open(copy, 0)))
+    return fail(error, copy);
+  for (guint i = 0; i < chunks->len; i++)
+    tl_spool_writer_add(arena->spool, (const TlRawChunk *[]){chunks->pdata[i]}, 1);
+  for (uint32_t index = 0, n_used = count_used(arena); index < n_used; index++)
+    if (arena->header->states[index] == TL_RAW_BLOCK_LEDGER)
+      spool_ledger(arena, block(arena, index), true);
+  tl_spool_writer_note(arena->spool, &end, sizeof end);
+  return true;
+}
+
 void tl_arena_finish(TlArena *arena) {
   TlRawEvent finish = {.type = TL_RAW_FINISH,
                        .time = arena->reopened ? 0 : tl_raw_ticks(arena->uses_counter),

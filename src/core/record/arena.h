@@ -63,3 +63,5 @@ TlArenaProgress tl_arena_progress(TlArena *arena);
 /* Ends the run now: stops whatever still records, and moves the rest to the spool. For a reopened
  * arena, the run ends with its last event. */
 void tl_arena_finish(TlArena *arena);
+/* Writes to copy a spool of everything so far, and changes nothing in a run that goes on. */
+bool tl_arena_snapshot(const char *path, const char *spool, const char *copy, GError **error);

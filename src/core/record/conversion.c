@@ -53,6 +53,9 @@ static void diagnose_ending(TlRun *run, const TlRunNotes *notes) {
   case TL_ENDING_DURATION:
     tl_run_diagnose(run, TL_SEVERITY_INFO, _("The run was stopped when its duration was up."));
     break;
+  case TL_ENDING_LET_GO:
+    tl_run_diagnose(run, TL_SEVERITY_INFO, _("The recording ends here, while the program ran on."));
+    break;
   case TL_ENDING_BY_ITSELF:
     break;
   }

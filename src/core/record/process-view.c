@@ -9,20 +9,23 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#define BETWEEN_READING_MODULES (50 * G_TIME_SPAN_MILLISECOND)
+#define BETWEEN_READING_MODULES (500 * G_TIME_SPAN_MILLISECOND)
+/* Code that is made at run time is in no module, however often we look. */
+#define BETWEEN_SEARCHES (20 * G_TIME_SPAN_MILLISECOND)
 #define PAGE 4096
 
 struct TlProcessView {
   int32_t pid;
-  DIR *tasks; /* stays with this process, even if its number passes to another */
-  GHashTable *modules;
+  DIR *tasks;          /* stays with this process, even if its number passes to another */
+  GHashTable *modules; /* a line of the maps to the addresses of its module, as a TlRange */
+  unsigned vain_searches;
   int64_t modules_read;
 };
 
 TlProcessView *tl_process_view_new(int32_t pid) {
   g_autofree char *path = g_strdup_printf("/proc/%d/task", pid);
   TlProcessView view = {pid, opendir(path),
-                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
   return g_memdup2(&view, sizeof view);
 }
 
@@ -122,10 +125,17 @@ static bool describe(TlMappedModule *module) {
   return module->end;
 }
 
-GArray *tl_process_view_new_modules(TlProcessView *view) {
+static gboolean holds_address(void *line, void *range, void *pc) {
+  return tl_range_overlap(*(TlRange *)range, (TlTime)pc, (TlTime)pc + 1) > 0;
+}
+
+GArray *tl_process_view_new_modules(TlProcessView *view, uint64_t pc) {
   GArray *modules = g_array_new(false, false, sizeof(TlMappedModule));
   g_array_set_clear_func(modules, module_clear);
-  if (g_get_monotonic_time() - view->modules_read < BETWEEN_READING_MODULES)
+  bool searching =
+      view->vain_searches < 4 && !g_hash_table_find(view->modules, holds_address, (void *)pc);
+  if (g_get_monotonic_time() - view->modules_read <
+      (searching ? BETWEEN_SEARCHES : BETWEEN_READING_MODULES))
     return modules;
   view->modules_read = g_get_monotonic_time();
 
@@ -138,14 +148,19 @@ GArray *tl_process_view_new_modules(TlProcessView *view) {
     const char *name = strchr(*line, '/');
     /* A module's first mapping is private, and begins with its file. */
     if (!name || !strstr(*line, "p 00000000 ") || strstr(name, "/libtautline-collector") ||
-        !g_hash_table_add(view->modules, g_strdup(*line)))
+        g_hash_table_contains(view->modules, *line))
       continue;
     TlMappedModule module = {g_strdup(name), .start = g_ascii_strtoull(*line, NULL, 16),
                              .is_program = g_strcmp0(name, program) == 0};
-    if (describe(&module))
+    bool described = describe(&module);
+    g_hash_table_insert(
+        view->modules, g_strdup(*line),
+        g_memdup2(&(TlRange){(TlTime)module.start, (TlTime)module.end}, sizeof(TlRange)));
+    if (described)
       g_array_append_val(modules, module);
     else
       module_clear(&module);
   }
+  view->vain_searches = modules->len ? 0 : view->vain_searches + 1;
   return modules;
 }

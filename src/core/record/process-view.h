@@ -31,5 +31,7 @@ bool tl_process_view_thread(TlProcessView *view, int32_t tid, TlThreadView *thre
 char *tl_process_view_thread_name(TlProcessView *view, int32_t tid);
 /* Returns how many bytes could be read. */
 size_t tl_process_view_read(TlProcessView *view, uint64_t address, void *to, size_t size);
-/* The TlMappedModule that no earlier call has given. It looks only every so often. */
-GArray *tl_process_view_new_modules(TlProcessView *view);
+/* The TlMappedModule that no earlier call has given. It looks seldom, unless pc is in none of
+ * those.
+ */
+GArray *tl_process_view_new_modules(TlProcessView *view, uint64_t pc);

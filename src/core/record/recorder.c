@@ -7,6 +7,7 @@
 #include "core/record/conversion.h"
 #include "core/record/job.h"
 #include "core/record/launch.h"
+#include "core/record/live-run.h"
 #include "core/record/module-choice.h"
 #include "core/record/process-tree.h"
 #include "core/record/processors.h"
@@ -142,6 +143,7 @@ static bool launch_and_watch(Job *job, GError **error) {
     return false;
   }
   tl_arena_set_target(job->arena, target);
+  g_auto(TlLiveMark) mark = tl_live_run_announce(job->scratch);
   tl_watch_run(&(TlWatch){job->arena, target, strangers, &job->signals, recorder->control,
                           recorder->say, &job->progress, job->notes});
   tl_arena_finish(job->arena);

@@ -11,6 +11,7 @@ typedef enum {
   TL_ENDING_SIGNAL,
   TL_ENDING_STOPPED,
   TL_ENDING_DURATION,
+  TL_ENDING_LET_GO, /* the recording ended, and the target ran on */
 } TlEnding;
 
 typedef struct {

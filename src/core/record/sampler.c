@@ -2,9 +2,11 @@
  * time goes to the calls that it was blocked in at either end, and otherwise is unknown. */
 #include "core/record/sampler.h"
 
+#include "core/record/cpu-probe.h"
 #include "core/record/process-tree.h"
 #include "core/record/process-view.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 #define USUAL_GAP (10 * TL_MILLISECOND)
@@ -13,14 +15,18 @@
 /* The count of a thread that is running lags by up to one of the scheduler's ticks. */
 #define LAG (10 * TL_MILLISECOND)
 #define LOOKS_BETWEEN_CENSUSES 4
-#define STACK_BYTES 3072
+/* A probe makes each of its thread's switches dearer, so one that waits oftener than this has none.
+ */
+#define SHORTEST_PROBED_TURN (250 * TL_MICROSECOND)
+#define MOST_PROBES 64
 
 typedef struct {
   int32_t tid;
   TlThreadView last;
   TlTime last_time;      /* 0 if last is stale */
   TlTime ready, unknown; /* not yet written */
-  uint64_t waits;
+  uint64_t waits, probed_waits;
+  TlCpuProbe *probe;
   unsigned census, looks;
   bool recorded, announced;
 } Thread;
@@ -40,9 +46,16 @@ struct TlSampler {
   GPtrArray *events;
   TlTime before, now, due, cost;
   uint64_t ticks_before, ticks_now;
-  unsigned looks;
+  TlTime period;
+  unsigned looks, probes;
+  bool refused;
   bool attentive; /* there is a thread that only this can see */
 };
+
+static void thread_free(void *thread) {
+  g_clear_pointer(&((Thread *)thread)->probe, tl_cpu_probe_free);
+  g_free(thread);
+}
 
 static void process_free(void *data) {
   Process *process = data;
@@ -57,14 +70,15 @@ static void add_process(TlSampler *sampler, int32_t pid) {
       return;
   if (g_hash_table_contains(sampler->processes, GINT_TO_POINTER(pid)))
     return;
-  Process process = {pid, g_hash_table_new_full(NULL, NULL, NULL, g_free),
+  Process process = {pid, g_hash_table_new_full(NULL, NULL, NULL, thread_free),
                      tl_process_view_new(pid)};
   g_hash_table_insert(sampler->processes, GINT_TO_POINTER(pid),
                       g_memdup2(&process, sizeof process));
 }
 
-TlSampler *tl_sampler_new(TlArena *arena, int32_t target, const GArray *strangers) {
+TlSampler *tl_sampler_new(TlArena *arena, int32_t target, const GArray *strangers, TlTime period) {
   TlSampler *sampler = g_new0(TlSampler, 1);
+  sampler->period = period;
   sampler->arena = arena;
   sampler->strangers = strangers;
   sampler->processes = g_hash_table_new_full(NULL, NULL, NULL, process_free);
@@ -75,6 +89,10 @@ TlSampler *tl_sampler_new(TlArena *arena, int32_t target, const GArray *stranger
   sampler->due = sampler->now + SHORTEST_GAP / 2;
   add_process(sampler, target);
   return sampler;
+}
+
+bool tl_sampler_was_refused(const TlSampler *sampler) {
+  return sampler->refused;
 }
 
 void tl_sampler_free(TlSampler *sampler) {
@@ -100,8 +118,8 @@ static TlRawEvent *add_event(TlSampler *sampler, TlRawType type, const Process *
   return event;
 }
 
-static void add_modules(TlSampler *sampler, Process *process) {
-  g_autoptr(GArray) modules = tl_process_view_new_modules(process->view);
+static void add_modules(TlSampler *sampler, Process *process, uint64_t pc) {
+  g_autoptr(GArray) modules = tl_process_view_new_modules(process->view, pc);
   for (guint i = 0; i < modules->len; i++) {
     const TlMappedModule *module = &g_array_index(modules, TlMappedModule, i);
     size_t length = strlen(module->path) + 1;
@@ -122,17 +140,45 @@ static void add_modules(TlSampler *sampler, Process *process) {
   }
 }
 
+static TlRawEvent *add_stack(TlSampler *sampler, TlRawType type, Process *process,
+                             const Thread *thread, const TlCpuSample *sample) {
+  add_modules(sampler, process, sample->registers.pc);
+  TlRawEvent *event = add_event(sampler, type, process, thread, sample->time,
+                                sizeof sample->registers + sample->size);
+  memcpy(mempcpy(event + 1, &sample->registers, sizeof sample->registers), sample->stack,
+         sample->size);
+  return event;
+}
+
+static void read_probe(TlSampler *sampler, Process *process, const Thread *thread) {
+  TlCpuSample sample;
+  while (thread->probe && tl_cpu_probe_next(thread->probe, &sample))
+    if (sample.time >= sampler->before - sampler->period)
+      add_stack(sampler, TL_RAW_SEEN_RUNNING, process, thread, &sample)->extra =
+          (uint64_t)sampler->period;
+}
+
+static void tend_probe(TlSampler *sampler, Thread *thread, uint64_t waits, bool running) {
+  TlTime turn = (sampler->now - sampler->before) / (TlTime)MAX(waits - thread->probed_waits, 1);
+  bool stirred = running || waits != thread->probed_waits;
+  thread->probed_waits = waits;
+  if (turn < SHORTEST_PROBED_TURN / 2)
+    g_clear_pointer(&thread->probe, tl_cpu_probe_free);
+  if (!thread->probe && stirred && turn >= SHORTEST_PROBED_TURN && sampler->period &&
+      !sampler->refused && sampler->probes < MOST_PROBES) {
+    thread->probe = tl_cpu_probe_new(thread->tid, sampler->period);
+    sampler->refused = !thread->probe && !sampler->probes && errno != ESRCH;
+    sampler->probes += thread->probe != NULL;
+  }
+}
+
 static void begin_block(TlSampler *sampler, Process *process, const Thread *thread,
                         const TlThreadView *view, TlTime time) {
-  char stack[STACK_BYTES];
-  size_t size = tl_process_view_read(process->view, view->sp, stack, sizeof stack);
-  add_modules(sampler, process);
-  TlRawEvent *event =
-      add_event(sampler, TL_RAW_SEEN_BLOCKED, process, thread, time, sizeof(TlRawRegisters) + size);
+  TlCpuSample sample = {time, {view->pc, view->sp}};
+  sample.size = tl_process_view_read(process->view, view->sp, sample.stack, sizeof sample.stack);
+  TlRawEvent *event = add_stack(sampler, TL_RAW_SEEN_BLOCKED, process, thread, &sample);
   event->object = view->argument;
   event->extra = (uint64_t)view->call;
-  memcpy(mempcpy(event + 1, &(TlRawRegisters){view->pc, view->sp}, sizeof(TlRawRegisters)), stack,
-         size);
 }
 
 static void note_idling(TlSampler *sampler, const Process *process, Thread *thread, TlTime gap) {
@@ -184,6 +230,7 @@ static void announce(TlSampler *sampler, Process *process, Thread *thread) {
 static void look_at_thread(TlSampler *sampler, Process *process, Thread *thread) {
   const TlRawLedger *ledger = g_hash_table_lookup(sampler->ledgers, GINT_TO_POINTER(thread->tid));
   thread->recorded |= ledger != NULL;
+  read_probe(sampler, process, thread);
   /* One of a recorded process may be just starting or ending. */
   if (!ledger &&
       (thread->recorded ? thread->tid != process->pid : process->recorded && thread->looks++ == 0))
@@ -201,8 +248,10 @@ static void look_at_thread(TlSampler *sampler, Process *process, Thread *thread)
       add_event(sampler, TL_RAW_SEEN_AWAKE, process, thread, (sampler->before + sampler->now) / 2,
                 0);
     thread->last.blocked = false;
+    tend_probe(sampler, thread, waits, false);
     return;
   }
+  tend_probe(sampler, thread, ledger ? waits : view.turns, !view.blocked);
   compare(sampler, process, thread, &view, waits != thread->waits);
   thread->last = view;
   thread->last_time = sampler->now;
@@ -232,6 +281,7 @@ static bool look_at_process(TlSampler *sampler, Process *process) {
   for (Thread *thread; g_hash_table_iter_next(&threads, NULL, (void **)&thread);) {
     if (thread->census == sampler->looks)
       continue;
+    read_probe(sampler, process, thread);
     if (thread->announced)
       add_event(sampler, TL_RAW_SEEN_GONE, process, thread, (sampler->before + sampler->now) / 2, 0)
           ->extra = (uint64_t)thread->last.ran;
@@ -256,6 +306,13 @@ static void look(TlSampler *sampler) {
   if (++sampler->looks % LOOKS_BETWEEN_CENSUSES == 0)
     add_children(sampler, getpid());
   g_autoptr(GList) processes = g_hash_table_get_values(sampler->processes);
+  sampler->probes = 0;
+  for (GList *link = processes; link; link = link->next) {
+    GHashTableIter threads;
+    g_hash_table_iter_init(&threads, ((Process *)link->data)->threads);
+    for (Thread *thread; g_hash_table_iter_next(&threads, NULL, (void **)&thread);)
+      sampler->probes += thread->probe != NULL;
+  }
   for (GList *link = processes; link; link = link->next) {
     Process *process = link->data;
     if (!look_at_process(sampler, process))

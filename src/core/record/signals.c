@@ -12,9 +12,15 @@
 #include <unistd.h>
 
 static const int taken[] = {SIGCHLD, SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
-                            SIGUSR1, SIGUSR2, SIGPIPE, SIGXFSZ};
+                            SIGUSR1, SIGUSR2, SIGPIPE, SIGXFSZ, TL_SIGNAL_FINISH};
 
 bool tl_signals_take(TlSignals *signals, GError **error) {
+  /* A second run of one recorder must give its target what the first found. */
+  static TlSignals first = {.fd = -1};
+  if (first.fd >= 0) {
+    *signals = first;
+    return true;
+  }
   sigset_t mask;
   sigemptyset(&mask);
   sigemptyset(&signals->ignored);
@@ -28,6 +34,7 @@ bool tl_signals_take(TlSignals *signals, GError **error) {
   signal(SIGCHLD, SIG_DFL);
   sigprocmask(SIG_BLOCK, &mask, &signals->original_mask);
   signals->fd = signalfd(-1, &mask, SFD_CLOEXEC | SFD_NONBLOCK);
+  first = *signals;
   return signals->fd >= 0 || tl_launch_fail(error, TL_LAUNCH_ERROR_FAILED,
                                             _("Cannot watch for signals: %s."), g_strerror(errno));
 }

@@ -5,6 +5,10 @@
 #include <signal.h>
 #include <stdbool.h>
 
+/* Ends the recording, and leaves the target running. No terminal sends it, and by default it is
+ * ignored, so it can harm no other process. */
+#define TL_SIGNAL_FINISH SIGURG
+
 typedef struct {
   int fd; /* readable while one is pending */
   sigset_t original_mask;

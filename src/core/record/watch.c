@@ -19,6 +19,9 @@
 #define TIME_TO_END (5 * TL_SECOND)
 #define KILL_PERIOD (100 * TL_MILLISECOND)
 #define MOST_NAMED 4
+/* Not a round number, so as not to fall in step with the program's own timers. */
+#define USUAL_SAMPLE_PERIOD (4973 * TL_MICROSECOND)
+#define SHORTEST_SAMPLE_PERIOD TL_MILLISECOND
 
 typedef enum {
   TIMER_RESUME,
@@ -37,7 +40,7 @@ typedef struct {
   TlTime timers[N_TIMERS];
   int forwarded; /* the signal that TIMER_FORWARD passes on */
   unsigned interrupts;
-  bool target_ended;
+  bool target_ended, lets_go;
 } Watcher;
 
 static TlTime now(const Watcher *watcher) {
@@ -118,6 +121,8 @@ static void take_signals(Watcher *watcher) {
       stop(watcher, TL_ENDING_STOPPED, FORWARD_DELAY);
     else if (signal.number == SIGUSR1 || signal.number == SIGUSR2)
       set_paused(watcher, signal.number == SIGUSR1);
+    else if (signal.number == TL_SIGNAL_FINISH)
+      watcher->lets_go = true;
     else
       forward(watcher, signal);
   }
@@ -257,11 +262,15 @@ void tl_watch_run(const TlWatch *watch) {
   schedule(&watcher, TIMER_PROGRESS, 0);
   watch->progress->phase = TL_PHASE_RUNNING;
 
-  g_autoptr(TlSampler) sampler = tl_sampler_new(watch->arena, watch->target, watch->strangers);
+  TlTime period = activity->no_samples      ? 0
+                  : activity->sample_period ? MAX(activity->sample_period, SHORTEST_SAMPLE_PERIOD)
+                                            : USUAL_SAMPLE_PERIOD;
+  g_autoptr(TlSampler) sampler =
+      tl_sampler_new(watch->arena, watch->target, watch->strangers, period);
   for (TlTime drain_at = 0;;) {
     take_signals(&watcher);
     take_commands(&watcher);
-    if (!reap(&watcher))
+    if (!reap(&watcher) || watcher.lets_go)
       break;
     TlTime timer_ms = fire_timers(&watcher) / TL_MILLISECOND + 1;
     unsigned sample_ms = tl_sampler_poll(sampler);
@@ -274,6 +283,11 @@ void tl_watch_run(const TlWatch *watch) {
     };
     poll(inputs, G_N_ELEMENTS(inputs), (int)CLAMP(timer_ms, 0, drain_ms));
   }
-  note_ending(&watcher, TL_ENDING_BY_ITSELF);
+  note_ending(&watcher, watcher.lets_go ? TL_ENDING_LET_GO : TL_ENDING_BY_ITSELF);
+  if (tl_sampler_was_refused(sampler))
+    tl_run_notes_warn(watch->notes, TL_SEVERITY_INFO,
+                      _("This system does not allow perf_event_open, so CPU time is known for each "
+                        "thread but not for each function. Setting kernel.perf_event_paranoid to 2 "
+                        "allows it."));
   send_progress(&watcher);
 }

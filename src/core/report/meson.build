@@ -1,6 +1,13 @@
 core_sources += files(
   'change-text.c',
+  'comparison.c',
+  'export-text.c',
+  'export-trace.c',
   'format.c',
+  'named-sheets.c',
+  'openmp-sheets.c',
+  'sheet.c',
+  'span-sheets.c',
   'overview.c',
   'profile-table.c',
   'query-text.c',

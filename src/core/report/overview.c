@@ -4,7 +4,9 @@
 #include "core/report/overview.h"
 
 #include "core/analysis/profile/group-name.h"
+#include "core/analysis/spans.h"
 #include "core/model/names.h"
+#include "core/report/named-sheets.h"
 #include "core/report/summary.h"
 #include "core/report/table.h"
 
@@ -110,6 +112,20 @@ static bool print_threads(TlRun *run, TlProfileQuery query, FILE *out, GError **
   return true;
 }
 
+static void print_findings(const TlRun *run, FILE *out) {
+  for (guint i = 0; i < run->findings->len; i++) {
+    const char *text = g_array_index(run->findings, TlFinding, i).text;
+    g_autofree char *safe = tl_format_for_terminal(text ? text : "");
+    fprintf(out, "%u. %s\n%s", i + 1, safe, i + 1 == run->findings->len ? "\n" : "");
+  }
+}
+
+static bool print_sheet(const char *name, const TlRun *run, FILE *out, GError **error) {
+  g_autoptr(TlSheet) sheet = tl_named_sheet_new(name, run);
+  fputc('\n', out);
+  return tl_sheet_print(sheet, TL_FORMAT_TEXT, out, error);
+}
+
 static void print_diagnostics(const TlRun *run, FILE *out) {
   if (run->diagnostics->len)
     fputc('\n', out);
@@ -125,13 +141,19 @@ bool tl_overview_print(TlRun *run, const TlProfileQuery *query, FILE *out, GErro
   g_autofree char *sentences = tl_summary_text(summary);
   g_autofree char *command = tl_format_for_terminal(run->command ? run->command : "");
   g_autofree char *facts = tl_overview_facts(run, query);
-  fprintf(out, "%s\n%s\n%s\n", sentences, command, facts);
+  fprintf(out, "%s\n", sentences);
+  if (tl_profile_query_is_whole(query, run))
+    print_findings(run, out);
+  fprintf(out, "%s\n%s\n", command, facts);
 
   const TlProfileRow *total = summary->objects->total;
   if (summary->verdict != TL_VERDICT_EMPTY &&
       !(print_division(total, TL_TERMS_CATEGORY, out, error) &&
         print_division(total, TL_TERMS_CLASS, out, error) && print_objects(summary, out, error) &&
         print_threads(run, *query, out, error)))
+    return false;
+  if ((run->regions->len > 1 && !print_sheet("region", run, out, error)) ||
+      (tl_spans_judge_run(run) && !print_sheet("span", run, out, error)))
     return false;
   print_diagnostics(run, out);
   return true;

@@ -84,6 +84,11 @@ static void put_group(Printer *printer, const TlProfileRow *row, TlGrouping grou
     if (profile->query->primary != TL_GROUP_FUNCTION &&
         profile->query->secondary != TL_GROUP_FUNCTION)
       put(printer, "function", NULL, tl_cell_text(frame->function));
+  } else if (grouping == TL_GROUP_FUNCTION) {
+    const TlFrame *frame = tl_run_frame(profile->run, id);
+    put(printer, "full_name", NULL, tl_cell_text(frame->full_name));
+    if (profile->query->primary != TL_GROUP_MODULE && profile->query->secondary != TL_GROUP_MODULE)
+      put(printer, "module", NULL, tl_cell_text(tl_run_module(profile->run, frame->module)->path));
   }
 }
 
@@ -100,7 +105,14 @@ static void put_times(Printer *printer, const TlProfileRow *row) {
   const TlProfileRow *total = printer->profile->total;
   bool of_path = printer->profile->query->scope == TL_SCOPE_PATH;
   bool is_text = printer->layout.format == TL_FORMAT_TEXT;
-  put(printer, "time_ns", of_path ? _("On path") : _("Time"), tl_cell_time(row->time));
+  static const char *const classes[TL_N_CLASSES] = {"idle_ns", "serial_ns", "under_subscribed_ns",
+                                                    "parallel_ns", "over_subscribed_ns"};
+  bool of_samples = printer->profile->query->scope >= TL_SCOPE_CPU;
+  put(printer, "time_ns",
+      of_samples ? _("CPU time")
+      : of_path  ? _("On path")
+                 : _("Time"),
+      tl_cell_time(row->time));
   put(printer, "share", _("Share"), tl_cell_share((double)row->time / (double)MAX(total->time, 1)));
   /* Text leaves out the columns that would be blank. */
   for (size_t i = 0; of_path && i < TL_N_CATEGORIES; i++) {
@@ -109,7 +121,10 @@ static void put_times(Printer *printer, const TlProfileRow *row) {
       put_part(printer, categories[category], TL_TERMS_CATEGORY, category,
                tl_profile_row_category(row, category));
   }
-  for (TlState state = 0; state < TL_N_STATES; state++)
+  for (TlConcurrencyClass hue = 0; of_samples && hue < TL_N_CLASSES; hue++)
+    if (!is_text || tl_profile_row_class(total, hue))
+      put_part(printer, classes[hue], TL_TERMS_CLASS, hue, tl_profile_row_class(row, hue));
+  for (TlState state = of_samples && is_text; state < TL_N_STATES; state++)
     if (!is_text || (total->states[state] && (!of_path || state == TL_STATE_UNKNOWN)))
       put_part(printer, states[state], TL_TERMS_STATE, state, row->states[state]);
 }

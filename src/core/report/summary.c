@@ -4,6 +4,7 @@
 #include "core/report/summary.h"
 
 #include "core/analysis/profile/group-name.h"
+#include "core/analysis/spans.h"
 #include "core/model/names.h"
 #include "core/report/format.h"
 
@@ -257,7 +258,7 @@ static void say_off_path(Writer *writer) {
   bool is_lock = false;
   for (guint i = 0; (row = child_of(writer->total, i)); i++) {
     TlObjectType type = type_of(writer, row);
-    if (!TL_KEY_ID(row->key) || !tl_object_type_takes_impact(type) ||
+    if (!TL_KEY_ID(row->key) || !tl_object_type_takes_impact(type) || tl_object_type_is_io(type) ||
         share_of(writer, row->time) >= NEGLIGIBLE ||
         share_of(writer, row->waits.total) < NOTABLE * 2)
       continue;
@@ -290,6 +291,25 @@ static bool explain_emptiness(Writer *writer) {
       break;
     }
   }
+  return true;
+}
+
+/* Where the last instant of a run means nothing, neither does the path that leads to it. */
+static bool explain_endlessness(Writer *writer) {
+  const TlRun *run = writer->run;
+  if (!run->findings->len || !tl_profile_query_is_whole(writer->query, run))
+    return false;
+  const TlFinding *first = &g_array_index(run->findings, TlFinding, 0);
+  bool hangs = !g_strcmp0(first->kind, "deadlock") || !g_strcmp0(first->kind, "abandoned lock");
+  if (!hangs && !tl_spans_judge_run(run))
+    return false;
+  writer->summary->verdict = hangs ? TL_VERDICT_HANG : TL_VERDICT_SPANS;
+  say(writer, "%s",
+      hangs ? _("The program hangs: its threads wait for a lock that will never be free.")
+      : run->stopped
+          ? _("The run was stopped, so it is judged by what delays its requests or frames.")
+          : _("The run mostly waits for work, so it is judged by what delays its requests or "
+              "frames."));
   return true;
 }
 
@@ -340,7 +360,7 @@ TlSummary *tl_summary_new(TlRun *run, const TlProfileQuery *query, GCancellable 
   g_autoptr(GPtrArray) scraps = g_ptr_array_new_with_free_func(g_free);
   Writer writer = {summary, run, &by_object, summary->objects->total, cancellable, scraps};
   list_objects(&writer);
-  if (!explain_emptiness(&writer))
+  if (!explain_endlessness(&writer) && !explain_emptiness(&writer))
     explain(&writer);
   return g_cancellable_is_cancelled(cancellable) ? NULL : g_steal_pointer(&summary);
 }

@@ -12,6 +12,8 @@ typedef enum {
   TL_VERDICT_UNDER_SUBSCRIBED,
   TL_VERDICT_PARALLEL,
   TL_VERDICT_OVER_SUBSCRIBED,
+  TL_VERDICT_HANG, /* for these two, the run's first finding says the rest */
+  TL_VERDICT_SPANS,
   TL_N_VERDICTS,
 } TlVerdict;
 

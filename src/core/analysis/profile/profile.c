@@ -220,14 +220,15 @@ TlProfile *tl_profile_new(TlRun *run, const TlProfileQuery *query, GCancellable 
   g_autoptr(GHashTable) nodes = g_hash_table_new(hash_node, same_node);
   Builder builder = {profile, keys, nodes};
   TlSieve sieve = {run, query, keys, cancellable};
-  profile->has_waits = tl_sieve_counts_waits(&sieve) && !groups_by(query, TL_GROUP_CONCURRENCY) &&
+  profile->has_waits = query->scope < TL_SCOPE_CPU && tl_sieve_counts_waits(&sieve) &&
+                       !groups_by(query, TL_GROUP_CONCURRENCY) &&
                        !groups_by(query, TL_GROUP_CATEGORY);
   TlDetail detail =
       tl_keys_grouping_detail(query->primary) | tl_keys_grouping_detail(query->secondary);
 
-  if (query->scope == TL_SCOPE_PATH) {
+  if (query->scope != TL_SCOPE_THREADS) {
     g_auto(TlTallyTable) path = {detail};
-    tl_sieve_gather(&sieve, TL_SCOPE_PATH, &path);
+    tl_sieve_gather(&sieve, query->scope, &path);
     add_path(&builder, &path);
   }
   g_auto(TlTallyTable) threads = {detail | (profile->has_waits ? TL_DETAIL_LENGTH : 0)};
@@ -261,6 +262,9 @@ void tl_profile_unref(TlProfile *profile) {
 const char *tl_profile_why_empty(const TlProfile *profile) {
   if (!profile->run->wall || !TL_LAST_ID(profile->run->threads))
     return _("No thread was recorded.");
+  if (profile->query->scope >= TL_SCOPE_CPU)
+    return _("No sample of a running thread is within the range and passes the filters. Threads "
+             "are sampled only where the system allows it, and not while they wait very often.");
   return profile->query->scope == TL_SCOPE_PATH
              ? _("None of the critical path is within the range and passes the filters.")
              : _("No thread’s time is within the range and passes the filters.");

@@ -14,3 +14,9 @@ void tl_profile_query_free(TlProfileQuery *copy) {
   g_array_unref(copy->filters);
   g_free(copy);
 }
+
+bool tl_profile_query_is_whole(const TlProfileQuery *query, const TlRun *run) {
+  return query->range.start <= 0 && query->range.end >= run->wall && !query->cpus &&
+         (!query->filters || !query->filters->len) &&
+         (!query->path || query->path == tl_run_stream(run, TL_STREAM_PATH, 0));
+}

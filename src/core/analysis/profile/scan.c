@@ -160,12 +160,53 @@ static void scan_threads(Scanner *scanner) {
       scan_thread(scanner, id);
 }
 
+static void scan_samples(Scanner *scanner, TlThreadId id) {
+  const TlScan *scan = scanner->scan;
+  const TlRun *run = scan->run;
+  const TlStream *own_path = tl_run_stream(run, TL_STREAM_PATH, 0);
+  g_auto(TlCursor) path = tl_cursor_at(scan->query->path ? scan->query->path : own_path, -1);
+  g_auto(TlCursor) steps = tl_cursor_at(tl_run_stream(run, TL_STREAM_STEPS, 0), -1);
+  g_auto(TlCursor) waits = tl_cursor_at(tl_run_stream(run, TL_STREAM_WAITS, id), -1);
+  g_auto(TlCursor) marks =
+      tl_cursor_at(tl_run_stream(run, TL_STREAM_MARKS, id), scanner->part.start);
+  for (const TlMark *mark;
+       (mark = tl_cursor_next(&marks)) && mark->time < scanner->part.end && goes_on(scanner);) {
+    if (mark->kind != TL_MARK_SAMPLE || mark->value <= 0 || mark->value > TL_SECOND)
+      continue;
+    tl_cursor_seek(&path, mark->time);
+    tl_cursor_seek(&steps, mark->time);
+    tl_cursor_seek(&waits, mark->time);
+    const TlSegment *segment = tl_cursor_next(&path);
+    const TlStep *step = tl_cursor_next(&steps);
+    const TlWait *wait = tl_cursor_next(&waits);
+    bool on_path = segment && segment->thread == id;
+    bool spins = wait && wait->start <= mark->time && wait->object;
+    if (!step || (scan->scope == TL_SCOPE_PATH_CPU && !on_path))
+      continue;
+    tl_shade_sums_add(&scanner->sums, tl_shade_of(step, scan->query->cpus), mark->value);
+    give_sums(scanner, &(TlTally){.thread = id,
+                                  .object = spins     ? wait->object
+                                            : on_path ? segment->object
+                                                      : 0,
+                                  .stack = mark->stack,
+                                  .category = on_path ? segment->category : TL_CATEGORY_CRUISE,
+                                  .state = spins ? TL_STATE_SPINNING : TL_STATE_RUNNING,
+                                  .launcher = is_launcher(run, id),
+                                  .longest = 1,
+                                  .longest_start = mark->time,
+                                  .longest_thread = id});
+  }
+}
+
 void tl_scan_events(const TlScan *scan, TlRange part) {
   if (part.start >= part.end)
     return;
   Scanner scanner = {.scan = scan, .part = part};
   if (scan->scope == TL_SCOPE_PATH) {
     scan_path(&scanner);
+  } else if (scan->scope != TL_SCOPE_THREADS) {
+    for (TlThreadId id = 1; id <= TL_LAST_ID(scan->run->threads); id++)
+      scan_samples(&scanner, id);
   } else if (!(scan->detail & TL_DETAIL_LEVEL)) {
     scanner.fine = tl_scan_is_small(scan->run);
     scan_threads(&scanner);

@@ -1,0 +1,109 @@
+"""Predicts each case's change from one recording, makes the change, and compares the two."""
+
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from overhead import BUILD, TAUTLINE, TIMED, write_text
+
+SOURCE = Path(__file__).with_name("cases.c").read_text().splitlines()
+REGION = f"cases.c:{next(i for i, line in enumerate(SOURCE, 1) if 'REGION' in line)}"
+ROUNDS = 3
+
+
+@dataclass
+class Case:
+    name: str
+    change: str
+    cpus_before: str = "0,1"
+    cpus_after: str = "0,1"
+    command: str = ""
+
+
+# The model was built on these.
+FIRST = [
+    Case("busy-lock", "--remove first"),
+    Case("busy-lock-one-cpu", "--remove first", "0", "0"),
+    Case("sleepy-lock", "--remove first"),
+    Case("decoy", "--remove second"),
+    Case("second-path", "--remove first"),
+    Case("next-lock", "--remove first"),
+    Case("shorten", "--shorten first=2"),
+    Case("split", "--split first=8"),
+    Case("rwlock", "--remove table"),
+    Case("slow-producer", "--faster slow=4"),
+    Case("slow-consumer", "--faster slow=4"),
+    Case("pool", "--cpus 2", "0"),
+    Case("barrier", "--balance meeting"),
+    Case("more-cpus", "--cpus 2", "0"),
+    Case("omp-triangle", f"--balance {REGION}"),
+    Case("pigz", "--cpus 2", "0", command="pigz -p2 -kc text"),
+]
+# These were first run once it was finished.
+LATER = [
+    Case("nested-locks", "--remove first"),
+    Case("mixed-lock", "--remove first"),
+    Case("quick-lock", "--remove first"),
+    Case("three-stages", "--faster fetch=2"),
+    Case("semaphores", "--faster slow=2"),
+    Case("pipeline-two-cpus", "--cpus 2", "0"),
+    Case("barrier-varying", "--balance meeting"),
+    Case("half-the-work", "--faster slow=3"),
+    Case("fewer-cpus", "--cpus 1", "0,1", "0"),
+    Case("omp-critical", "--remove omp_critical"),
+    Case("omp-serial", "--faster slow=4"),
+    Case("zstd", "--cpus 2", "0", command="zstd -T2 -7 -B2000000 -c text"),
+]
+
+
+def run(folder: Path, cpus: str, *command: str) -> None:
+    quiet = subprocess.DEVNULL
+    subprocess.run(
+        ["taskset", "-c", cpus, *command], cwd=folder, check=True, stdout=quiet, stderr=quiet
+    )
+
+
+def error_of(case: Case, folder: Path) -> float:
+    command = case.command.split() or [str(BUILD / "benchmarks/cases"), case.name]
+    change = [word.replace("omp_critical", "omp critical(books)") for word in case.change.split()]
+    predicted, measured = [], []
+    for turn in range(ROUNDS):
+        result = str(folder / f"{case.name}-{turn}.tautline")
+        run(folder, case.cpus_before, TAUTLINE, "record", "-o", result, "--", *command)
+        asked = [TAUTLINE, "whatif", result, *change, "--format", "json"]
+        (row,) = json.loads(subprocess.check_output(asked, stderr=subprocess.DEVNULL))
+        predicted.append(row["predicted_ns"] / 1e6)
+        run(
+            folder,
+            case.cpus_after,
+            TIMED,
+            "figure",
+            *command,
+            *([] if case.command else ["changed"]),
+        )
+        measured.append(float((folder / "figure").read_text()) / 1e6)
+    guess, truth = statistics.median(predicted), statistics.median(measured)
+    error = 100 * (guess / truth - 1)
+    before = row["measured_ns"] / 1e6
+    print(
+        f"| {case.name} | `{case.change}` | {before:.0f} | {guess:.0f} | {truth:.0f} | {error:+.1f}% |"
+    )
+    return abs(error)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        write_text(Path(name) / "text")
+        for title, cases in ("first", FIRST), ("later", LATER):
+            chosen = [case for case in cases if {title, case.name} & set(sys.argv[1:] or [title])]
+            errors = [error_of(case, Path(name)) for case in chosen]
+            if errors:
+                print(f"{title}: mean {statistics.mean(errors):.1f}%, worst {max(errors):.1f}%")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,78 @@
+#include "core/record/cpu-probe.h"
+
+#include <asm/perf_regs.h>
+#include <linux/perf_event.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define RING_BYTES 65536
+/* A sample has them in order of number, which is this on both. */
+#ifdef __aarch64__
+#define REGISTERS                                                                                  \
+  (1ULL << PERF_REG_ARM64_X29 | 1ULL << PERF_REG_ARM64_SP | 1ULL << PERF_REG_ARM64_PC)
+#else
+#define REGISTERS (1ULL << PERF_REG_X86_BP | 1ULL << PERF_REG_X86_SP | 1ULL << PERF_REG_X86_IP)
+#endif
+
+typedef struct {
+  struct perf_event_header header;
+  uint64_t time, abi, fp, sp, pc, room;
+  char stack[TL_PROBE_STACK_BYTES];
+  uint64_t size;
+} Record;
+
+struct TlCpuProbe {
+  struct perf_event_mmap_page *ring;
+  size_t size;
+};
+
+TlCpuProbe *tl_cpu_probe_new(int32_t tid, TlTime period) {
+  struct perf_event_attr wanted = {.type = PERF_TYPE_SOFTWARE,
+                                   .size = sizeof wanted,
+                                   .config = PERF_COUNT_SW_CPU_CLOCK,
+                                   .sample_period = (uint64_t)period,
+                                   .sample_type = PERF_SAMPLE_TIME | PERF_SAMPLE_REGS_USER |
+                                                  PERF_SAMPLE_STACK_USER,
+                                   .exclude_kernel = true,
+                                   .exclude_hv = true,
+                                   .use_clockid = true,
+                                   .clockid = CLOCK_MONOTONIC,
+                                   .sample_regs_user = REGISTERS,
+                                   .sample_stack_user = TL_PROBE_STACK_BYTES};
+  int fd = (int)syscall(SYS_perf_event_open, &wanted, tid, -1, -1, PERF_FLAG_FD_CLOEXEC);
+  if (fd < 0)
+    return NULL;
+  TlCpuProbe probe = {.size = (size_t)getpagesize() + RING_BYTES};
+  probe.ring = mmap(NULL, probe.size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+  close(fd); /* the mapping keeps the event alive */
+  return probe.ring == MAP_FAILED ? NULL : g_memdup2(&probe, sizeof probe);
+}
+
+void tl_cpu_probe_free(TlCpuProbe *probe) {
+  munmap(probe->ring, probe->size);
+  g_free(probe);
+}
+
+static void copy_out(const TlCpuProbe *probe, void *to, size_t size) {
+  const char *data = (const char *)probe->ring + probe->size - RING_BYTES;
+  size_t at = probe->ring->data_tail % RING_BYTES, first = MIN(size, RING_BYTES - at);
+  memcpy(mempcpy(to, data + at, first), data, size - first);
+}
+
+bool tl_cpu_probe_next(TlCpuProbe *probe, TlCpuSample *sample) {
+  struct perf_event_mmap_page *ring = probe->ring;
+  while (ring->data_tail < __atomic_load_n(&ring->data_head, __ATOMIC_ACQUIRE)) {
+    Record record;
+    copy_out(probe, &record, sizeof record);
+    __atomic_store_n(&ring->data_tail, ring->data_tail + record.header.size, __ATOMIC_RELEASE);
+    if (record.header.type != PERF_RECORD_SAMPLE || record.header.size != sizeof record)
+      continue;
+    sample->time = (TlTime)record.time;
+    sample->registers = (TlRawRegisters){record.pc, record.sp, record.fp};
+    sample->size = MIN(record.size, sizeof sample->stack);
+    memcpy(sample->stack, record.stack, sample->size);
+    return true;
+  }
+  return false;
+}
