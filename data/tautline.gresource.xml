@@ -18,6 +18,9 @@
     <file alias="icons/scalable/actions/tl-profile-symbolic.svg">icons/tl-profile-symbolic.svg</file>
     <file alias="icons/scalable/actions/tl-timeline-symbolic.svg">icons/tl-timeline-symbolic.svg</file>
     <file alias="icons/scalable/actions/tl-source-symbolic.svg">icons/tl-source-symbolic.svg</file>
+    <file alias="icons/scalable/actions/tl-what-if-symbolic.svg">icons/tl-what-if-symbolic.svg</file>
+    <file alias="icons/scalable/actions/tl-regions-symbolic.svg">icons/tl-regions-symbolic.svg</file>
+    <file alias="icons/scalable/actions/tl-spans-symbolic.svg">icons/tl-spans-symbolic.svg</file>
     <file alias="icons/scalable/apps/org.tautline.Tautline.svg">icons/org.tautline.Tautline.svg</file>
 
     <file>css/wizard.css</file>

@@ -26,7 +26,7 @@ def main() -> None:
     parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "docs" / "images")
     parser.add_argument("--dark", action="store_true")
     parser.add_argument("--size", default="1280x800")
-    parser.add_argument("--pages", default="Summary,Profile,Timeline,Source")
+    parser.add_argument("--pages", default="Summary,Profile,Timeline,Source,What If")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as name, desktop() as variables:
@@ -43,7 +43,7 @@ def main() -> None:
                 window.click(page, role="tab")
                 window.xdotool("mousemove", 1900, 1190)
                 time.sleep(1)
-                window.screenshot(options.folder / f"{page.lower()}.png")
+                window.screenshot(options.folder / f"{page.lower().replace(' ', '-')}.png")
         finally:
             window.end()
 

@@ -16,6 +16,7 @@ support = declare_dependency(
 c_tests = []
 python_tests = []
 subdir('analysis')
+subdir('answers')
 subdir('collector')
 subdir('profile')
 subdir('project')

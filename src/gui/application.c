@@ -25,6 +25,7 @@ static const char *const accelerators[][2] = {
     {"win.page::profile", "<Ctrl>2"},
     {"win.page::timeline", "<Ctrl>3"},
     {"win.page::source", "<Ctrl>4"},
+    {"win.page::what-if", "<Ctrl>5"},
     {"app.preferences", "<Ctrl>comma"},
     {"app.quit", "<Ctrl>q"},
 };

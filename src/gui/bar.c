@@ -135,7 +135,7 @@ static void finish(TlBar *self, TlTime scale) {
 
 void tl_bar_show_row(TlBar *self, const TlProfileRow *row, TlScope scope, TlTime scale) {
   self->n_parts = 0;
-  for (size_t i = 0; scope == TL_SCOPE_PATH && i < TL_N_CATEGORIES; i++)
+  for (size_t i = 0; scope != TL_SCOPE_THREADS && i < TL_N_CATEGORIES; i++)
     add_category(self, row, tl_profile_category_order[i]);
   for (TlState state = 0; scope == TL_SCOPE_THREADS && state < TL_N_STATES; state++)
     add_part(self, (Part){PART_STATE, state, .time = row->states[state]});

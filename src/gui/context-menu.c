@@ -57,7 +57,12 @@ static void show_in_timeline(GSimpleAction *action, GVariant *parameter, void *s
   tl_view_state_show_in_timeline(state, &tl_view_state_now(state)->selection);
 }
 
+static void show_what_if(GSimpleAction *action, GVariant *parameter, void *state) {
+  tl_view_state_set_page(state, TL_PAGE_WHAT_IF);
+}
+
 static const GActionEntry entries[] = {
+    {"what-if", show_what_if},
     {"transition", show_transition},
     {"creation", show_creation},
     {"timeline", show_in_timeline},
@@ -109,6 +114,7 @@ void tl_context_menu_show(GtkWidget *widget, TlViewState *state, GMenuModel *own
   append_source_item(section, actions, "creation", _("C_reation Source View"), no_creation);
   if (viewpoint->page != TL_PAGE_TIMELINE)
     g_menu_append(section, _("Show in Time_line"), "selection.timeline");
+  g_menu_append(section, _("_What If…"), "selection.what-if");
   g_autoptr(GMenu) menu = g_menu_new();
   g_menu_append_section(menu, NULL, G_MENU_MODEL(section));
   if (own)

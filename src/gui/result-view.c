@@ -3,15 +3,19 @@
 
 #include "gui/result-view.h"
 
+#include "core/analysis/spans.h"
 #include "core/model/names.h"
 #include "gui/alert.h"
 #include "gui/banner.h"
 #include "gui/file-chooser.h"
 #include "gui/picture.h"
 #include "gui/profile/profile-page.h"
+#include "gui/regions/regions-page.h"
 #include "gui/source/source-page.h"
+#include "gui/spans/spans-page.h"
 #include "gui/summary/summary-page.h"
 #include "gui/timeline/timeline-page.h"
+#include "gui/what-if/what-if-page.h"
 
 #include <glib/gi18n.h>
 
@@ -28,6 +32,9 @@ static const struct {
     [TL_PAGE_TIMELINE] = {"timeline", N_("Timeline"), "tl-timeline-symbolic", tl_timeline_page_new},
 
     [TL_PAGE_SOURCE] = {"source", N_("Source"), "tl-source-symbolic", tl_source_page_new},
+    [TL_PAGE_WHAT_IF] = {"what-if", N_("What If"), "tl-what-if-symbolic", tl_what_if_page_new},
+    [TL_PAGE_REGIONS] = {"regions", N_("Regions"), "tl-regions-symbolic", tl_regions_page_new},
+    [TL_PAGE_SPANS] = {"spans", N_("Spans"), "tl-spans-symbolic", tl_spans_page_new},
 };
 
 struct _TlResultView {
@@ -183,15 +190,24 @@ static void tl_result_view_class_init(TlResultViewClass *class) {
 
 static void tl_result_view_init(TlResultView *self) {}
 
+static bool has_page(const TlRun *run, TlPage page) {
+  bool annotated = false;
+  for (TlObjectId id = 1; page == TL_PAGE_SPANS && id <= TL_LAST_ID(run->objects); id++)
+    annotated |= tl_run_object(run, id)->type >= TL_OBJECT_TASK && tl_run_object(run, id)->variable;
+  return page == TL_PAGE_REGIONS ? run->regions->len > 1
+                                 : page != TL_PAGE_SPANS || annotated || tl_spans_judge_run(run);
+}
+
 static void add_pages(TlResultView *self) {
   self->stack = g_object_new(ADW_TYPE_VIEW_STACK, "vexpand", true, "hhomogeneous", false,
                              "vhomogeneous", false, NULL);
   gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->stack));
   for (TlPage page = 0; page < TL_N_PAGES; page++) {
     self->slots[page] = ADW_BIN(adw_bin_new());
-    adw_view_stack_add_titled_with_icon(self->stack, GTK_WIDGET(self->slots[page]),
-                                        page_makers[page].name, _(page_makers[page].title),
-                                        page_makers[page].icon);
+    AdwViewStackPage *added = adw_view_stack_add_titled_with_icon(
+        self->stack, GTK_WIDGET(self->slots[page]), page_makers[page].name,
+        _(page_makers[page].title), page_makers[page].icon);
+    adw_view_stack_page_set_visible(added, has_page(tl_view_state_run(self->state), page));
   }
   g_signal_connect_object(self->stack, "notify::visible-child", G_CALLBACK(on_switched), self,
                           G_CONNECT_SWAPPED);

@@ -7,6 +7,7 @@
 #include "core/record/installation.h"
 #include "core/store/store.h"
 #include "gui/alert.h"
+#include "gui/comparison-window.h"
 #include "gui/file-chooser.h"
 #include "gui/recovery-offer.h"
 #include "gui/result-view.h"
@@ -52,6 +53,7 @@ static void update(TlWindow *self) {
   enable(self, "back", showing && tl_view_state_can_go_back(state));
   enable(self, "forward", showing && tl_view_state_can_go_forward(state));
   enable(self, "page", showing);
+  enable(self, "compare", showing);
   enable(self, "modules", showing);
   enable(self, "save-picture", showing);
   enable(self, "close-result", showing);
@@ -207,6 +209,11 @@ static void go_forward(GSimpleAction *action, GVariant *parameter, void *self) {
   tl_view_state_go_forward(tl_result_view_state(TL_WINDOW(self)->result));
 }
 
+static void compare(GSimpleAction *action, GVariant *parameter, void *self) {
+  TlResultView *result = TL_WINDOW(self)->result;
+  tl_comparison_window_ask(self, tl_result_view_state(result), tl_result_view_name(result));
+}
+
 static void go_to_page(GSimpleAction *action, GVariant *name, void *self) {
   adw_view_stack_set_visible_child_name(tl_result_view_stack(TL_WINDOW(self)->result),
                                         g_variant_get_string(name, NULL));
@@ -224,6 +231,7 @@ static const GActionEntry actions[] = {
     {"back", go_back},
     {"forward", go_forward},
     {"page", go_to_page, "s"},
+    {"compare", compare},
 };
 
 static gboolean on_drop(TlWindow *self, const GValue *value) {

@@ -77,13 +77,15 @@ static TlObjectId kind_of(TlRun *run, TlObjectId *kinds, const TlWait *wait) {
 static void cut(TlRun *run, TlThreadId thread, const TlFrame *boundary, TlObjectId *kinds) {
   g_auto(TlCursor) waits = tl_cursor_at(tl_run_stream(run, TL_STREAM_WAITS, thread), -1);
   TlExtent span = {0};
+  TlTime last_end = -1;
   for (const TlWait *wait; (wait = tl_cursor_next(&waits));) {
     const TlFrame *frame = tl_run_user_frame(run, wait->stack);
     if (frame != boundary &&
         !(frame->line && frame->line == boundary->line && frame->file == boundary->file))
       continue;
-    if (tl_object_type_is_lock(tl_run_object(run, wait->object)->type) && span.object)
+    if (wait->start == last_end)
       continue; /* getting a condition variable's mutex back */
+    last_end = wait->end;
     span.end = wait->start;
     if (span.object && !wait->earlier)
       tl_stream_append(tl_run_open_stream(run, TL_STREAM_SPANS, thread), &span);
@@ -120,5 +122,10 @@ bool tl_spans_judge_run(const TlRun *run) {
   uint64_t spans = 0;
   for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++)
     spans += tl_stream_length(tl_run_stream(run, TL_STREAM_SPANS, id));
-  return spans >= FEWEST_TO_JUDGE && (run->stopped || run->blocking > run->wall / 2);
+  /* Threads that meet at barriers work on one job, however much of it is sleep. */
+  bool one_job = run->regions->len > 1;
+  for (TlObjectId id = 1; id <= TL_LAST_ID(run->objects); id++)
+    one_job |= tl_run_object(run, id)->type == TL_OBJECT_BARRIER &&
+               tl_run_object(run, id)->waits >= FEWEST_TURNS;
+  return spans >= FEWEST_TO_JUDGE && (run->stopped || (run->blocking > run->wall / 2 && !one_job));
 }

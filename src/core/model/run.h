@@ -129,6 +129,10 @@ typedef struct {
   const char *text;
 } TlFinding;
 
+static inline bool tl_finding_is_hang(const TlFinding *finding) {
+  return !g_strcmp0(finding->kind, "deadlock") || !g_strcmp0(finding->kind, "abandoned lock");
+}
+
 /* A source file that frames name, as it was when the run was recorded. */
 typedef struct {
   const char *path;

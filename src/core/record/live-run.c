@@ -83,3 +83,19 @@ TlRun *tl_live_run_snapshot(const TlLiveRun *run, const char *path, char **writt
   *written = g_strdup(notes->result);
   return result;
 }
+
+char *tl_live_run_explain_hang(int32_t recorder) {
+  g_autoptr(GPtrArray) runs = tl_live_run_list();
+  for (guint i = 0; i < runs->len; i++) {
+    const TlLiveRun *run = runs->pdata[i];
+    g_autofree char *path = g_build_filename(run->folder, "hang.tautline", NULL), *written = NULL;
+    g_autoptr(TlRun) so_far =
+        run->recorder == recorder ? tl_live_run_snapshot(run, path, &written, NULL) : NULL;
+    if (!so_far)
+      continue;
+    g_unlink(written);
+    const TlFinding *first = &g_array_index(so_far->findings, TlFinding, 0);
+    return tl_finding_is_hang(first) ? g_strdup(first->text) : NULL;
+  }
+  return NULL;
+}

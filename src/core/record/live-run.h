@@ -21,6 +21,8 @@ typedef struct {
 GPtrArray *tl_live_run_list(void);
 /* Only to the process that still holds the run's mark. */
 bool tl_live_run_signal(const TlLiveRun *run, int number);
+/* The text of the finding that the run of this recorder hangs, or NULL. As slow as the next. */
+char *tl_live_run_explain_hang(int32_t recorder);
 /* Writes a result of the run so far, without disturbing it. With no path, it goes beside the result
  * to come. *written is where it went. Slow: call it off the main thread. */
 TlRun *tl_live_run_snapshot(const TlLiveRun *run, const char *path, char **written, GError **error);

@@ -26,6 +26,7 @@ struct _TlRecording {
   TlRecordingProgress progress;
   char *result;
   GError *error;
+  int32_t recorder;
   bool answered; /* the recorder has said how it ended */
   /* A file without a name. With a pipe, the window's death would be the target's too. */
   int output;
@@ -156,7 +157,13 @@ static bool start_recorder(TlRecording *self, const char *command, GError **erro
   g_autoptr(GSubprocess) child =
       g_subprocess_launcher_spawn(launcher, error, command, "record", "--control",
                                   G_STRINGIFY(CONTROL_FD), "--output", self->result, NULL);
+  const char *pid = child ? g_subprocess_get_identifier(child) : NULL;
+  self->recorder = pid ? (int32_t)g_ascii_strtoll(pid, NULL, 10) : 0;
   return child != NULL;
+}
+
+int32_t tl_recording_get_recorder(TlRecording *self) {
+  return self->recorder;
 }
 
 TlRecording *tl_recording_start(const TlActivity *activity, const char *result, GError **error) {

@@ -24,6 +24,9 @@ const char *tl_recording_get_result(TlRecording *recording);
 /* Once finished: why there is no result, or NULL if there is one. */
 const GError *tl_recording_get_error(TlRecording *recording);
 
+/* The recorder's pid. */
+int32_t tl_recording_get_recorder(TlRecording *recording);
+
 void tl_recording_set_paused(TlRecording *recording, bool paused);
 /* Ends the target and keeps the run. A target that does not end when asked is killed. Once
  * the target has ended, this and pausing do nothing. */

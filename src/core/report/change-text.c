@@ -18,19 +18,13 @@ bool tl_change_text_is_at(const TlFrame *frame, const char *place) {
   return *place == '/' || own[strlen(own) - strlen(place) - 1] == '/';
 }
 
-static bool fits(TlChangeKind kind, TlObjectType type) {
-  if (kind == TL_CHANGE_BALANCE)
-    return type == TL_OBJECT_REGION || type == TL_OBJECT_BARRIER;
-  return kind == TL_CHANGE_REMOVE || tl_object_type_is_lock(type);
-}
-
 static bool add_objects(TlRun *run, TlChange change, const char *name, GArray *changes,
                         GError **error) {
   guint before = changes->len;
   TlObjectId example = 0;
   for (change.id = 1; change.id <= TL_LAST_ID(run->objects); change.id++) {
     const TlObject *object = tl_run_object(run, change.id);
-    if (!fits(change.kind, object->type))
+    if (!tl_change_applies(change.kind, object->type))
       continue;
     g_autofree char *own = tl_run_object_name(run, change.id);
     if (g_str_equal(own, name) ||

@@ -300,8 +300,9 @@ static bool explain_endlessness(Writer *writer) {
   if (!run->findings->len || !tl_profile_query_is_whole(writer->query, run))
     return false;
   const TlFinding *first = &g_array_index(run->findings, TlFinding, 0);
-  bool hangs = !g_strcmp0(first->kind, "deadlock") || !g_strcmp0(first->kind, "abandoned lock");
-  if (!hangs && !tl_spans_judge_run(run))
+  bool hangs = tl_finding_is_hang(first);
+  bool bounds_run = first->gain > 0 && !g_str_has_prefix(first->kind ? first->kind : "", "span");
+  if (!hangs && (bounds_run || !tl_spans_judge_run(run)))
     return false;
   writer->summary->verdict = hangs ? TL_VERDICT_HANG : TL_VERDICT_SPANS;
   say(writer, "%s",

@@ -56,7 +56,7 @@ static int64_t value_of(const TlProfileRow *row, Figure figure) {
 
 static bool applies(const TlProfile *profile, Figure figure) {
   if (figure == FIGURE_IMPACT || figure == FIGURE_RUNNING)
-    return (figure == FIGURE_IMPACT) == (profile->query->scope == TL_SCOPE_PATH);
+    return (figure == FIGURE_IMPACT) == (profile->query->scope != TL_SCOPE_THREADS);
   return figure < FIGURE_WAITS || profile->has_waits;
 }
 
@@ -222,8 +222,10 @@ void tl_columns_adapt(GtkColumnView *view, const TlProfile *profile) {
   g_autoptr(GtkColumnViewColumn) name = g_list_model_get_item(columns, COLUMN_NAME);
   g_autoptr(GtkColumnViewColumn) bar = g_list_model_get_item(columns, COLUMN_BAR);
   gtk_column_view_column_set_title(name, tl_grouping_label(profile->query->primary));
-  gtk_column_view_column_set_title(
-      bar, profile->query->scope == TL_SCOPE_PATH ? _("Critical Path") : _("All Threads’ Time"));
+  gtk_column_view_column_set_title(bar, profile->query->scope >= TL_SCOPE_CPU ? _("CPU Time")
+                                        : profile->query->scope == TL_SCOPE_PATH
+                                            ? _("Critical Path")
+                                            : _("All Threads’ Time"));
   for (Figure figure = 0; figure < N_FIGURES; figure++) {
     g_autoptr(GtkColumnViewColumn) column =
         g_list_model_get_item(columns, COLUMN_FIRST_FIGURE + figure);

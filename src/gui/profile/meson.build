@@ -1,5 +1,6 @@
 gui_sources += files(
   'columns.c',
+  'flame-graph.c',
   'profile-page.c',
   'row-commands.c',
   'row-list.c',

@@ -6,6 +6,7 @@
 #include "gui/chips.h"
 #include "gui/legend.h"
 #include "gui/picture.h"
+#include "gui/profile/flame-graph.h"
 #include "gui/profile/row-commands.h"
 #include "gui/refresher.h"
 
@@ -21,7 +22,8 @@ struct _TlProfilePage {
   bool following; /* the controls are being set from the state */
 
   GtkWidget *toolbar;
-  GtkToggleButton *path_button, *threads_button;
+  GtkToggleButton *path_button, *threads_button, *cpu_button;
+  GtkWidget *flames;
   GtkDropDown *primary, *secondary;
   GtkEditable *search;
   GtkOverlay *overlay;
@@ -52,7 +54,8 @@ static void show_profile(GtkWidget *page, void *result) {
   TlProfilePage *self = TL_PROFILE_PAGE(page);
   TlProfile *profile = result;
   gtk_stack_set_visible_child_name(self->legends,
-                                   profile->query->scope == TL_SCOPE_PATH ? "path" : "threads");
+                                   profile->query->scope == TL_SCOPE_THREADS ? "threads" : "path");
+  tl_flame_graph_show(self->flames, profile);
   tl_row_table_show(self->table, profile);
   explain_emptiness(self);
 }
@@ -65,9 +68,12 @@ static void follow_state(TlProfilePage *self, unsigned changes) {
   if (!(changes & TL_CHANGED_GROUPING))
     return;
   const TlViewpoint *now = tl_view_state_now(self->state);
+  bool cpu = now->grouping.scope >= TL_SCOPE_CPU;
   self->following = true;
   gtk_toggle_button_set_active(
-      now->grouping.scope == TL_SCOPE_PATH ? self->path_button : self->threads_button, true);
+      now->grouping.scope == tl_scope_of(false, cpu) ? self->path_button : self->threads_button,
+      true);
+  gtk_toggle_button_set_active(self->cpu_button, cpu);
   gtk_drop_down_set_selected(self->primary, now->grouping.primary - 1);
   gtk_drop_down_set_selected(self->secondary, now->grouping.secondary);
   self->following = false;
@@ -76,9 +82,15 @@ static void follow_state(TlProfilePage *self, unsigned changes) {
 static void on_grouping_chosen(TlProfilePage *self) {
   if (self->following)
     return;
-  TlViewGrouping grouping = {
-      gtk_drop_down_get_selected(self->primary) + 1, gtk_drop_down_get_selected(self->secondary),
-      gtk_toggle_button_get_active(self->threads_button) ? TL_SCOPE_THREADS : TL_SCOPE_PATH};
+  TlViewGrouping grouping = {gtk_drop_down_get_selected(self->primary) + 1,
+                             gtk_drop_down_get_selected(self->secondary),
+                             tl_scope_of(gtk_toggle_button_get_active(self->threads_button),
+                                         gtk_toggle_button_get_active(self->cpu_button))};
+  /* Samples are about code. */
+  if (grouping.scope >= TL_SCOPE_CPU &&
+      tl_view_state_now(self->state)->grouping.scope < TL_SCOPE_CPU &&
+      grouping.primary < TL_GROUP_SOURCE)
+    grouping.primary = TL_GROUP_STACK;
   if (grouping.secondary == grouping.primary)
     grouping.secondary = TL_GROUP_NONE;
   tl_view_state_set_grouping(self->state, grouping);
@@ -120,6 +132,7 @@ static void tl_profile_page_class_init(TlProfilePageClass *class) {
   gtk_widget_class_bind_template_child(widget_class, TlProfilePage, toolbar);
   gtk_widget_class_bind_template_child(widget_class, TlProfilePage, path_button);
   gtk_widget_class_bind_template_child(widget_class, TlProfilePage, threads_button);
+  gtk_widget_class_bind_template_child(widget_class, TlProfilePage, cpu_button);
   gtk_widget_class_bind_template_child(widget_class, TlProfilePage, primary);
   gtk_widget_class_bind_template_child(widget_class, TlProfilePage, secondary);
   gtk_widget_class_bind_template_child(widget_class, TlProfilePage, search);
@@ -157,6 +170,8 @@ static void tl_profile_page_init(TlProfilePage *self) {
 GtkWidget *tl_profile_page_new(TlViewState *state) {
   TlProfilePage *self = g_object_new(TL_TYPE_PROFILE_PAGE, NULL);
   self->state = g_object_ref(state);
+  gtk_box_insert_child_after(GTK_BOX(self), self->flames = tl_flame_graph_new(state),
+                             self->toolbar);
   gtk_box_insert_child_after(
       GTK_BOX(self), tl_chips_new(state, TL_CHANGED_RANGE | TL_CHANGED_CPUS | TL_CHANGED_FILTERS),
       self->toolbar);

@@ -11,6 +11,7 @@
 #include "gui/picture.h"
 #include "gui/refresher.h"
 #include "gui/row-selection.h"
+#include "gui/summary/finding-list.h"
 #include "gui/summary/histogram.h"
 #include "gui/summary/top-objects.h"
 
@@ -238,6 +239,8 @@ static void tl_summary_page_init(TlSummaryPage *self) {
 GtkWidget *tl_summary_page_new(TlViewState *state) {
   TlSummaryPage *self = g_object_new(TL_TYPE_SUMMARY_PAGE, NULL);
   self->state = g_object_ref(state);
+  gtk_box_insert_child_after(GTK_BOX(self->content), tl_finding_list_new(state),
+                             gtk_widget_get_first_child(self->content));
   gtk_box_prepend(GTK_BOX(self->content), tl_chips_new(state, TL_CHANGED_RANGE | TL_CHANGED_CPUS));
   gtk_overlay_add_overlay(self->overlay, tl_refresher_attach(GTK_WIDGET(self), state, &refresh));
   list_diagnostics(self, tl_view_state_run(state));

@@ -1,4 +1,5 @@
 gui_sources += files(
+  'bands.c',
   'canvas.c',
   'caption.c',
   'commands.c',

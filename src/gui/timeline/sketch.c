@@ -1,6 +1,7 @@
 /* The furniture of a frame, and the order in which its parts are drawn. */
 #include "config.h"
 
+#include "gui/timeline/bands.h"
 #include "gui/timeline/overlay.h"
 #include "gui/timeline/sketch.h"
 #include "gui/timeline/strip.h"
@@ -236,6 +237,7 @@ void tl_sketch(const TlScene *scene, const TlPalette *palette, TlDrawList *list)
   draw_title(scene, list, scene->path_strip, _("Critical path"), "");
   tl_strip_path(&frame, TL_LANE_WHOLE,
                 inset(scene->path_strip, 3 * scene->scale, 4 * scene->scale));
+  tl_bands_draw(scene, list);
   draw_rows(&frame);
   tl_draw_list_clip(list, 0, scene->width, all);
   tl_draw_list_box(list, scene->plot_left - scene->scale, scene->plot_left, all, &list->inks.grid);

@@ -3,6 +3,7 @@
 
 #include "gui/wizard/running-page.h"
 
+#include "core/record/live-run.h"
 #include "core/record/shell-words.h"
 #include "gui/legend.h"
 #include "gui/wizard/live-graph.h"
@@ -82,12 +83,31 @@ static void show_figures(TlRunningPage *self, const TlRecordingProgress *progres
   tl_live_graph_add(self->graph, progress);
 }
 
+static void explain_hang(GTask *task, void *page, void *recorder, GCancellable *cancellable) {
+  g_task_return_pointer(task, tl_live_run_explain_hang(GPOINTER_TO_INT(recorder)), g_free);
+}
+
+static void show_hang(GObject *page, GAsyncResult *result, void *unused) {
+  g_autofree char *text = g_task_propagate_pointer(G_TASK(result), NULL);
+  if (text && TL_RUNNING_PAGE(page)->recording)
+    gtk_label_set_text(TL_RUNNING_PAGE(page)->hang, text);
+}
+
 static void show_stall(TlRunningPage *self, const TlRecordingProgress *progress) {
   if (progress->phase != TL_PHASE_RUNNING || progress->paused || progress->threads == 0 ||
       progress->active > 0 || progress->waits != self->last_waits)
     self->last_moved = progress->elapsed;
   self->last_waits = progress->waits;
-  gtk_widget_set_visible(GTK_WIDGET(self->hang), progress->elapsed - self->last_moved > STALL);
+  bool stalled = progress->elapsed - self->last_moved > STALL;
+  if (stalled && !gtk_widget_get_visible(GTK_WIDGET(self->hang))) {
+    gtk_label_set_text(
+        self->hang, _("Every thread has been waiting for a while. If the program hangs, stop it: "
+                      "the result shows who waits for what."));
+    g_autoptr(GTask) task = g_task_new(self, NULL, show_hang, NULL);
+    g_task_set_task_data(task, GINT_TO_POINTER(tl_recording_get_recorder(self->recording)), NULL);
+    g_task_run_in_thread(task, explain_hang);
+  }
+  gtk_widget_set_visible(GTK_WIDGET(self->hang), stalled);
 }
 
 static void show_progress(TlRunningPage *self) {

@@ -112,6 +112,17 @@ static void test_opening_runs_nothing(void) {
   assert_file("log", "ran\n");
 }
 
+static void test_comparing(void) {
+  new_activity("filter", "");
+  press("Record");
+  g_autoptr(TlRun) run = shown_result();
+  g_assert_true(tl_store_save(run, "other.tautline", NULL));
+  gtk_widget_activate_action(main_window, "win.compare", NULL);
+  choose_file("other.tautline");
+  see("whole run");
+  see("+0.0%");
+}
+
 static void test_unknown_key(void) {
   write_foreign("first");
   shell("echo colour=blue >> " FOREIGN);
@@ -123,6 +134,7 @@ static void test_unknown_key(void) {
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   add_test("/sidebar/run-again-and-open", test_run_again_and_open);
+  add_test("/window/comparing", test_comparing);
   add_test("/sidebar/menu", test_menu);
   add_test("/sidebar/foreign-activity", test_foreign_activity);
   add_test("/sidebar/opening-runs-nothing", test_opening_runs_nothing);

@@ -46,6 +46,7 @@ typedef struct {
   TlTime starting;    /* threads, on the path */
   TlTime crowded;     /* with three times as many busy threads as processors */
   GPtrArray *scraps;
+  bool replayed; /* gains are predictions, and not just bounds */
 } TlFinder;
 
 /* These three give text that lasts as long as the finder. */

@@ -8,6 +8,7 @@
 
 /* Past this, the replays would keep the user waiting for the result. */
 #define MOST_EVENTS_TO_REPLAY 250000
+#define WORST_MISFIT 0.3
 /* Nothing in a shorter run can be told from starting a process. */
 #define LEAST_GAIN (2 * TL_MILLISECOND)
 
@@ -43,6 +44,9 @@ TlTime tl_finder_gain(TlFinder *finder, TlChange change, TlTime bound) {
     return bound;
   if (!finder->what_if)
     finder->what_if = tl_what_if_new(finder->run, NULL);
+  finder->replayed = tl_what_if_misfit(finder->what_if) < WORST_MISFIT;
+  if (!finder->replayed)
+    return bound;
   g_autoptr(GArray) changes = g_array_append_val(tl_changes_new(), change);
   g_auto(TlPrediction) prediction = tl_what_if_predict(finder->what_if, changes, NULL);
   return MAX(prediction.measured - prediction.predicted, 0);
@@ -54,8 +58,8 @@ bool tl_finder_is_worth(const TlFinder *finder, TlTime gain) {
 
 const char *tl_finder_outcome(TlFinder *finder, TlTime gain) {
   return tl_finder_keep(finder,
-                        g_strdup_printf(finder->what_if ? _("would save about %s (%.0f%%)")
-                                                        : _("would save up to %s (%.0f%%)"),
+                        g_strdup_printf(finder->replayed ? _("would save about %s (%.0f%%)")
+                                                         : _("would save up to %s (%.0f%%)"),
                                         tl_finder_time(finder, gain),
                                         100 * (double)gain / (double)MAX(finder->run->wall, 1)));
 }
@@ -148,7 +152,7 @@ void tl_findings_make(TlRun *run) {
   TlTime unknown = 0;
   if (!hangs && tl_spans_judge_run(run))
     tl_find_slow_spans(&finder);
-  if (!hangs && (!findings->len || !run->stopped)) {
+  if (!hangs) {
     g_auto(TlPathCursor) path =
         tl_path_cursor_over(run, tl_run_stream(run, TL_STREAM_PATH, 0), TL_RANGE_ALL);
     for (TlRange piece; tl_path_cursor_next(&path, &piece);) {
@@ -157,8 +161,7 @@ void tl_findings_make(TlRun *run) {
     }
     for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++)
       read_thread(&finder, id);
-    if (!tl_spans_judge_run(run))
-      tl_find_contention(&finder);
+    tl_find_contention(&finder);
     tl_find_structure(&finder);
   }
   if (!hangs)

@@ -141,9 +141,9 @@ static void find_blocking(TlFinder *finder) {
 void tl_find_structure(TlFinder *finder) {
   const TlRun *run = finder->run;
   find_blocking(finder);
+  find_team_faults(finder);
   if (tl_spans_judge_run(run))
     return;
-  find_team_faults(finder);
   guint started = TL_LAST_ID(run->threads) - TL_LAST_ID(run->processes);
   if (started >= MANY_THREADS && finder->starting > run->wall / 10) {
     TlStackId stack = tl_run_thread(run, TL_LAST_ID(run->threads))->created_stack;

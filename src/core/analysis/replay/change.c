@@ -4,6 +4,12 @@
 #define EACH_THREAD(id, script) for (TlThreadId id = 1; (id) < (script)->run->threads->len; (id)++)
 #define ACTS(script, id) ((const TlAct *)(script)->acts[id]->data)
 
+bool tl_change_applies(TlChangeKind kind, TlObjectType type) {
+  if (kind == TL_CHANGE_BALANCE)
+    return type == TL_OBJECT_REGION || type == TL_OBJECT_BARRIER;
+  return kind == TL_CHANGE_REMOVE || tl_object_type_is_lock(type);
+}
+
 static void scale(const TlScript *script, float **pace, TlThreadId thread, guint act, double work,
                   double pause) {
   if (!pace[thread]) {
@@ -45,7 +51,8 @@ static void balance(const TlScript *script, float **pace, const TlChange *change
         if (act->object != change->id || (act->kind != TL_ACT_MEET && act->kind != TL_ACT_ENTER))
           continue;
         if (act->kind == TL_ACT_MEET) {
-          g_array_set_size(phases, MAX(phases->len, ++round));
+          round++;
+          g_array_set_size(phases, MAX(phases->len, round));
           Phase *phase = &g_array_index(phases, Phase, round - 1);
           if (pass == 0)
             *phase = (Phase){phase->busy + busy, phase->threads + 1};

@@ -20,6 +20,9 @@ typedef struct {
   double amount;
 } TlChange;
 
+/* Whether a kind of change to an object makes sense for this type. */
+bool tl_change_applies(TlChangeKind kind, TlObjectType type);
+
 /* By thread, NULL or a factor for the work and the pause of each act. Free it with the next. */
 float **tl_change_pace(const TlScript *script, const GArray *changes);
 void tl_change_pace_free(const TlScript *script, float **pace);

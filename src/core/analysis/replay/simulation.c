@@ -5,6 +5,7 @@
 #include "core/model/time-heap.h"
 
 #define MOST_SHARDS 4096
+#define LONGEST_TURN_AT_A_QUEUE (200 * TL_MICROSECOND)
 #define REMOVED UINT32_MAX
 
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
   GList link;        /* in the queue that it waits in */
   GQueue *queue;
   bool retries; /* it was woken to try its act again */
-  bool blocked;
+  bool blocked, in_span;
   TlTime busy, span_start, woken_from;
   uint32_t turn; /* counts its acquisitions of split locks */
 } Player;
@@ -54,7 +55,19 @@ static void next_act(Player *player) {
   player->pace += player->pace ? 2 : 0;
 }
 
+static void end_span(Play *play, Player *player, TlTime end) {
+  g_array_append_vals(play->spans, &(TlTime){end - player->span_start}, 1);
+}
+
 static void wake(Play *play, Player *player, bool retries) {
+  /* It went straight on to a request that had queued up, and that now comes later: so it waits for
+   * work, which divides spans. */
+  if (player->in_span && player->act->kind == TL_ACT_AWAIT &&
+      play->now - (double)player->woken_from > LONGEST_TURN_AT_A_QUEUE &&
+      tl_run_object(play->script->run, player->act->object)->type == TL_OBJECT_MUTEX) {
+    end_span(play, player, player->woken_from);
+    player->span_start = (TlTime)play->now;
+  }
   if (player->queue)
     g_queue_unlink(player->queue, &player->link);
   player->queue = NULL;
@@ -68,8 +81,7 @@ static bool block(Player *player, Place *place) {
   player->blocked = true;
   if (place) {
     player->queue = &place->waiters;
-    (player->retries ? g_queue_push_head_link : g_queue_push_tail_link)(player->queue,
-                                                                        &player->link);
+    g_queue_push_tail_link(player->queue, &player->link);
   }
   return false;
 }
@@ -173,10 +185,12 @@ static bool perform(Play *play, Player *player) {
   case TL_ACT_MEET:
     return meet(play, player, place);
   case TL_ACT_BEGIN_SPAN:
+    player->in_span = true;
     player->span_start = act->work > 1 ? (TlTime)play->now : player->woken_from;
     return true;
   case TL_ACT_END_SPAN:
-    g_array_append_vals(play->spans, &(TlTime){(TlTime)play->now - player->span_start}, 1);
+    player->in_span = false;
+    end_span(play, player, (TlTime)play->now);
     return true;
   default:
     return true;
@@ -294,18 +308,19 @@ TlSimulated tl_simulation_run(const TlScript *script, const GArray *changes,
     begin_work(&play, &players[id]);
   }
 
-  TlSimulated outcome = {.span_median = -1, .span_p99 = -1};
+  TlSimulated outcome = {.span_median = -1, .span_p99 = -1, .cpus = play.cpus};
   const Player *last = &players[run->last_thread];
   for (uint16_t steps = 1; script->span || last->act != last->end; steps++) {
     if (steps == 0 && g_cancellable_is_cancelled(cancellable))
       break;
-    if (step(&play))
+    bool running = last->act != last->end, stepped = step(&play);
+    outcome.elapsed = running ? (TlTime)play.now : outcome.elapsed;
+    if (stepped)
       continue;
     if (!force(&play))
       break;
     outcome.forced++;
   }
-  outcome.elapsed = (TlTime)play.now;
   find_limit(&play, &outcome);
   g_array_sort(spans, tl_time_compare);
   if (spans->len) {

@@ -13,6 +13,7 @@ typedef enum {
 typedef struct {
   TlTime elapsed;
   TlTime span_median, span_p99; /* -1 without spans */
+  uint32_t cpus;
   TlLimitKind limit;
   uint32_t limit_id;
   uint64_t forced; /* waits that were cut short, since the new order left them without an end */

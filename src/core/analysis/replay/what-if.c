@@ -74,6 +74,10 @@ static const char *find_caveat(const TlRun *run, const TlSimulated *outcome, dou
   if (outcome->forced)
     return _("In the new order some waits had no end, so the program would share out its work in "
              "another way than was recorded.");
+  if (outcome->limit == TL_LIMIT_CHAIN && run->cpus < outcome->cpus)
+    return _(
+        "Replay leaves each job with the thread that had it, in the recorded order. A pool that "
+        "hands jobs to whichever thread is free may do better on more processors.");
   if (misfit > 0.1)
     return _("A replay with no change misses the recorded time by over a tenth. The machine may "
              "have been busy, or the run depends on timing that was not seen.");
@@ -82,7 +86,11 @@ static const char *find_caveat(const TlRun *run, const TlSimulated *outcome, dou
 
 static TlTime rescale(TlTime measured, TlTime changed, TlTime unchanged) {
   return measured < 0 ? -1
-                      : (TlTime)((double)measured * (double)changed / (double)MAX(unchanged, 1));
+                      : llround((double)measured * (double)changed / (double)MAX(unchanged, 1));
+}
+
+double tl_what_if_misfit(const TlWhatIf *what_if) {
+  return fabs((double)what_if->unchanged.elapsed / (double)MAX(what_if->script->run->wall, 1) - 1);
 }
 
 TlPrediction tl_what_if_predict(const TlWhatIf *what_if, const GArray *changes,
@@ -93,7 +101,7 @@ TlPrediction tl_what_if_predict(const TlWhatIf *what_if, const GArray *changes,
   after.elapsed = rescale(run->wall, after.elapsed, before->elapsed);
   bound_by_holds(what_if->script, changes, &after);
 
-  double misfit = fabs((double)before->elapsed / (double)MAX(run->wall, 1) - 1);
+  double misfit = tl_what_if_misfit(what_if);
   const char *caveat = find_caveat(run, &after, misfit);
   double doubt = MIN((caveat ? TIMING_DOUBT : USUAL_DOUBT) + misfit, 1);
   return (TlPrediction){run->wall,

@@ -23,6 +23,8 @@ TlWhatIf *tl_what_if_ref(TlWhatIf *what_if);
 void tl_what_if_unref(TlWhatIf *what_if);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlWhatIf, tl_what_if_unref)
 
+/* By what share a replay with no change misses the recorded time. */
+double tl_what_if_misfit(const TlWhatIf *what_if);
 TlPrediction tl_what_if_predict(const TlWhatIf *what_if, const GArray *changes,
                                 GCancellable *cancellable);
 void tl_prediction_clear(TlPrediction *prediction);

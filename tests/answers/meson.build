@@ -1,0 +1,8 @@
+c_tests += ['answers/merging', 'answers/replay']
+python_tests += [
+  'answers/test_comparing',
+  'answers/test_exporting',
+  'answers/test_findings',
+  'answers/test_servers',
+  'answers/test_what_if',
+]

@@ -1,0 +1,70 @@
+"""Each kind of finding has a program that brings it about, and a near twin that does not."""
+
+import pytest
+from driver import build, line_of, query, record, report, tautline
+
+FAULTS = "faults.c"
+KINDS = ["lock held long", "lock taken often", "blocking under lock", "starvation", "broadcast"]
+KINDS += ["polling", "imbalance", "serial", "slow stage", "over-subscription", "thread churn"]
+KINDS += ["tiny regions", "blocking", "convoy"]
+
+
+def run(tmp_path, *arguments, options=()):
+    program = build(FAULTS, "-fopenmp")
+    return record(
+        tmp_path,
+        program,
+        *arguments,
+        options=["--launcher", f"taskset -c 0,1 {program}", *options],
+        check=False,
+    )
+
+
+def findings(result):
+    return query(result, "SELECT * FROM findings ORDER BY position")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_fault_and_its_twin(tmp_path, kind):
+    assert kind in [finding["kind"] for finding in findings(run(tmp_path, kind))]
+    assert kind not in [finding["kind"] for finding in findings(run(tmp_path, kind, "twin"))]
+
+
+def test_a_healthy_program_has_nothing_to_fix(tmp_path):
+    result = run(tmp_path, "healthy")
+    assert [finding["kind"] for finding in findings(result)] == ["nothing"]
+    assert "nothing to fix" in tautline("report", result).stdout
+
+
+def test_much_waiting_and_no_gain(tmp_path):
+    first, second = findings(record(tmp_path, build("decoy.c")))
+    assert first["text"].startswith("ledger_lock") and first["gain_ns"] > 100e6
+    assert (second["kind"], second["gain_ns"]) == ("not worth fixing", 0)
+    assert second["text"].startswith("log_lock")
+
+
+def test_a_deadlock_is_named_with_its_cycle(tmp_path):
+    text = findings(run(tmp_path, "deadlock", options=["--duration", "0.3"]))[0]["text"]
+    first, second = (
+        f"faults.c:{line_of(FAULTS, f'{which} LOCK')}" for which in ("FIRST", "SECOND")
+    )
+    assert f"run (2) holds left, taken at {first}, and waits for right at {second}" in text
+    assert f"run (3) holds right, taken at {first}, and waits for left at {second}" in text
+    assert findings(run(tmp_path, "deadlock", "twin"))[0]["kind"] != "deadlock"
+
+
+def test_a_lock_whose_holder_has_gone(tmp_path):
+    first = findings(run(tmp_path, "abandoned lock", options=["--duration", "0.3"]))[0]
+    assert (first["kind"], first["line"]) == ("abandoned lock", line_of(FAULTS, "FIRST LOCK"))
+    assert "run (3) ended while holding right" in first["text"]
+
+
+def test_a_hot_loop_tops_the_functions_or_the_result_says_why_not(tmp_path):
+    result = run(tmp_path, "lock held long")
+    if query(result, "SELECT 1 FROM diagnostics WHERE text LIKE '%perf_event_open%'"):
+        assert report(result, "--cpu") == []
+        return
+    top = report(result, "--cpu", "--all-threads")[0]
+    assert top["function"] == "hot_loop" and top["serial_ns"] > 0.6 * top["time_ns"] > 100e6
+    under_lock = report(result, "--cpu", "--by", "source", "--filter", "object=locks[0]")[0]
+    assert under_lock["line"] == line_of(FAULTS, "HOT LINE")
