@@ -33,7 +33,8 @@ foreach name : c_tests
   test(name, program, env: test_env, protocol: 'tap', suite: name.split('/')[0], timeout: 120)
 endforeach
 
-# Not required here, so that building needs no test tools; a missing one fails its tests.
+# pytest is not required here, so that building needs no test tools; without it, these tests fail.
+# They run one at a time, since their subjects' planted answers assume the processors to themselves.
 foreach name : python_tests
   test(
     name,
@@ -43,5 +44,6 @@ foreach name : python_tests
     protocol: 'tap',
     suite: name.split('/')[0],
     timeout: 400,
+    is_parallel: false,
   )
 endforeach

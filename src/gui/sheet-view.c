@@ -24,7 +24,7 @@ static const TlPaint *paint_of(guint part) {
                              &palette->classes[TL_CLASS_UNDER_SUBSCRIBED],
                              &palette->classes[TL_CLASS_OVER_SUBSCRIBED],
                              &palette->path[TL_CLASS_UNDER_SUBSCRIBED][TL_CATEGORY_OVERHEAD],
-                             &palette->path[TL_CLASS_IDLE][TL_CATEGORY_CRUISE],
+                             &palette->classes[TL_CLASS_IDLE],
                              &palette->path[TL_CLASS_IDLE][TL_CATEGORY_OVERHEAD]};
   return paints[part % G_N_ELEMENTS(paints)];
 }
@@ -97,8 +97,8 @@ static GtkWidget *make_bar(const Row *row) {
 static GtkWidget *make_legend(const TlSheet *sheet) {
   GtkWidget *legend =
       g_object_new(GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "column-spacing", 12,
-                   "max-children-per-line", sheet->n_parts, "halign", GTK_ALIGN_START,
-                   "css-classes", (const char *[]){"legend", NULL}, NULL);
+                   "max-children-per-line", sheet->n_parts, NULL);
+  gtk_widget_add_css_class(legend, "legend");
   for (guint i = 0; i < sheet->n_parts; i++) {
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
     gtk_box_append(GTK_BOX(box), make_drawing(14, draw_swatch, GUINT_TO_POINTER(i), NULL));

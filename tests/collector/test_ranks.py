@@ -46,7 +46,12 @@ def test_coarrays(tmp_path):
     functions = {row["function"] for row in query(result, "SELECT function FROM waits")}
     assert "phases::meet" in functions and "main" not in functions
     assert value(result, "SELECT count(*) FROM processes WHERE NOT launcher") == 2
-    assert value(result, "SELECT sum(impact_ns) FROM objects WHERE type = 'sync all'") > 85 * MS
+    on_the_path = """SELECT t.rank FROM waits w, objects o, critical_path p, threads t
+        WHERE o.id = w.object_id AND o.type = 'sync all' AND w.end_ns - w.start_ns > 50e6
+        AND (w.start_ns + w.end_ns) / 2 BETWEEN p.start_ns AND p.end_ns AND t.id = p.thread_id"""
+    assert value(result, on_the_path) == 1
+    late = query(result, "SELECT line FROM findings WHERE kind = 'late rank'")
+    assert {"line": line_of(IMAGES, "SYNC ALL")} in late
 
 
 def test_hello_shows_its_own_source(tmp_path):

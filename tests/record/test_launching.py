@@ -56,14 +56,15 @@ def test_the_target_inherits_what_it_would_without_us(prepare):
     assert ending("r") == (0, True)
 
 
-def test_the_environment_gains_three_variables_and_keeps_the_users_own(monkeypatch):
+def test_the_environment_gains_our_variables_and_keeps_the_users_own(monkeypatch):
     monkeypatch.setenv("ASAN_OPTIONS", "detect_leaks=0")
     plugin = build("record/plugin.c", "-shared", "-fPIC")
     output = tautline("record", "--env", f"LD_PRELOAD={plugin}", "env", "-0").stdout
     seen = dict(line.split("=", 1) for line in output.split("\0") if line)
     assert seen.pop("LD_PRELOAD").endswith(f"libtautline-collector.so:{plugin}")
     assert seen.pop("ASAN_OPTIONS") == "verify_asan_link_order=0:detect_leaks=0"
-    assert seen.pop("TAUTLINE_ARENA")
+    assert seen.pop("TAUTLINE_ARENA") and seen.pop("INTEL_ITTNOTIFY_GROUPS")
+    assert seen.pop("INTEL_LIBITTNOTIFY64").endswith("libtautline-collector.so")
     monkeypatch.delenv("ASAN_OPTIONS")
     assert seen.items() >= os.environ.items() and set(seen) - set(os.environ) <= {
         "LINES",

@@ -12,8 +12,8 @@
 
 #define MOST_BY_IMPACT 5
 #define MOST_OBJECTS 8
-/* Shares of the path: from the first a thing is worth a sentence, and below the second it is idle.
- */
+/* Shares of the path: worth the headline, worth a sentence, and as good as nothing. */
+#define DAMNING 0.30
 #define NOTABLE 0.10
 #define NEGLIGIBLE 0.05
 
@@ -324,6 +324,10 @@ static void explain(Writer *writer) {
   for (TlVerdict verdict = 0; verdict < TL_N_VERDICTS; verdict++)
     if (weights[verdict] > weights[summary->verdict])
       summary->verdict = verdict;
+  /* Being parallel for longer does not excuse an object that takes much of the run. */
+  if (summary->verdict == TL_VERDICT_PARALLEL && worst &&
+      share_of(writer, blame_of(writer, worst)) >= DAMNING)
+    summary->verdict = TL_VERDICT_OBJECT;
 
   if (summary->verdict == TL_VERDICT_OBJECT && worst) {
     summary->object = worst;

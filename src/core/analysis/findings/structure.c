@@ -50,13 +50,15 @@ static void find_team_faults(TlFinder *finder) {
     if (object->type == TL_OBJECT_BARRIER)
       find_imbalance(finder, id, object->wait_time / (TlTime)MAX(finder->objects[id].waiters, 2),
                      &tries);
-    if (tl_object_type_is_between_ranks(object->type) && tl_finder_is_worth(finder, object->impact))
-      tl_finder_add(
-          finder, (TlFinding){0, "late rank", id, finder->objects[id].wait_stack, -1},
-          _("Ranks wait at %s for a late one, which holds up the run for %s. Even out the "
-            "work before that line."),
-          tl_finder_place(finder, finder->objects[id].wait_stack),
-          tl_finder_time(finder, object->impact));
+    /* A rank that is always last keeps the path to itself, so what it delays has no impact. */
+    const TlObjectFacts *facts = &finder->objects[id];
+    TlTime each = object->wait_time / (TlTime)MAX(facts->waiters, 1);
+    if (tl_object_type_is_between_ranks(object->type) && tl_finder_is_worth(finder, each))
+      tl_finder_add(finder, (TlFinding){0, "late rank", id, facts->longest_wait_stack, -1},
+                    _("Ranks wait at %s for a late one, for %s each. Even out the work before that "
+                      "line."),
+                    tl_finder_place(finder, facts->longest_wait_stack),
+                    tl_finder_time(finder, each));
   }
 }
 
