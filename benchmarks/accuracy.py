@@ -89,10 +89,9 @@ def error_of(case: Case, folder: Path) -> float:
     guess, truth = statistics.median(predicted), statistics.median(measured)
     error = 100 * (guess / truth - 1)
     before = row["measured_ns"] / 1e6
-    print(
-        f"| {case.name} | `{case.change}` | {before:.0f} | {guess:.0f} | {truth:.0f} | {error:+.1f}% |"
-    )
-    return abs(error)
+    figures = f"{before:.0f} | {guess:.0f} | {truth:.0f} | {error:+.1f}%"
+    print(f"| {case.name} | `{case.change}` | {figures} |")
+    return abs(float(error))
 
 
 def main() -> None:

@@ -69,15 +69,13 @@ static __attribute__((noinline)) void run_task(void *data, size_t index) {
 }
 
 /* The numbers are octal. */
-#define EIGHT(X, n) X(n##0) X(n##1) X(n##2) X(n##3) X(n##4) X(n##5) X(n##6) X(n##7)
-#define SIXTY_FOUR(X, n)                                                                           \
-  EIGHT(X, n##0)                                                                                   \
-  EIGHT(X, n##1) EIGHT(X, n##2) EIGHT(X, n##3) EIGHT(X, n##4) EIGHT(X, n##5) EIGHT(X, n##6)        \
-      EIGHT(X, n##7)
-#define ALL(X)                                                                                     \
-  SIXTY_FOUR(X, 00)                                                                                \
-  SIXTY_FOUR(X, 01) SIXTY_FOUR(X, 02) SIXTY_FOUR(X, 03) SIXTY_FOUR(X, 04) SIXTY_FOUR(X, 05)        \
-      SIXTY_FOUR(X, 06) SIXTY_FOUR(X, 07)
+/* clang-format off */
+#define BY_8(X, n) X(n##0) X(n##1) X(n##2) X(n##3) X(n##4) X(n##5) X(n##6) X(n##7)
+#define BY_64(X, n) BY_8(X, n##0) BY_8(X, n##1) BY_8(X, n##2) BY_8(X, n##3) \
+                    BY_8(X, n##4) BY_8(X, n##5) BY_8(X, n##6) BY_8(X, n##7)
+#define ALL(X) BY_64(X, 00) BY_64(X, 01) BY_64(X, 02) BY_64(X, 03) \
+               BY_64(X, 04) BY_64(X, 05) BY_64(X, 06) BY_64(X, 07)
+/* clang-format on */
 #define THUNK(n)                                                                                   \
   static void thunk_##n(void *data) {                                                              \
     run_task(data, n);                                                                             \

@@ -108,7 +108,7 @@ static void collect_selected(int count, const fd_set *set, TlDirection direction
 }
 
 #define POLL(name, may_block, collect, parameters, arguments)                                      \
-  CALL(int, name, parameters, arguments, may_block, TL_RAW_POLL, -1, , if (result > 0) collect,    \
+  CALL(int, name, parameters, arguments, may_block, TL_RAW_POLL, -1, , if (result > 0)(collect),   \
        result == 0 ? TL_RAW_TIMED_OUT : outcome_of(result < 0))
 #define POLLED collect_polled(fds, count, &call.mail)
 #define SELECTED                                                                                   \

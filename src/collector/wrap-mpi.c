@@ -160,4 +160,5 @@ EXCHANGES(EXCHANGE)
 MESSAGES(MESSAGE)
 ENDS(START_OR_END)
 /* Its handle may be given to another. */
-WRAP(Comm_free, ((void)mpi, (void)wait, a ? *slot_of(*(const uint32_t *)a) = 0 : 0), )
+WRAP(Comm_free,
+     ((void)mpi, (void)wait, a ? atomic_store(slot_of(*(const uint32_t *)a), 0) : (void)0), )

@@ -3,7 +3,7 @@
 #include "support/written-run.h"
 
 #define EACH(Type, item, array)                                                                    \
-  for (const Type(*item) = (const Type *)(array)->data;                                            \
+  for (const Type(*(item)) = (const Type *)(array)->data;                                          \
        (item) < (const Type *)(array)->data + (array)->len; (item)++)
 
 typedef struct {

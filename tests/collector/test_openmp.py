@@ -40,7 +40,8 @@ def check_planted(result, source):
 
     top = query(result, "SELECT name, impact_ns FROM objects ORDER BY impact_ns DESC LIMIT 1")
     assert top == [{"name": "omp critical(books)", "impact_ns": ms(150)}]
-    long_waits = """SELECT o.type, w.line, w.waker_id FROM waits w JOIN objects o ON o.id = object_id
+    long_waits = """SELECT o.type, w.line, w.waker_id
+        FROM waits w JOIN objects o ON o.id = object_id
         WHERE w.end_ns - w.start_ns > 50e6 AND o.type NOT IN ('omp region', 'idle omp pool')"""
     found = sorted(query(result, long_waits), key=lambda wait: wait["line"])
     assert [wait["type"] for wait in found] == ["omp barrier", "omp critical", "omp lock"]

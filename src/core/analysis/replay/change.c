@@ -13,7 +13,7 @@ bool tl_change_applies(TlChangeKind kind, TlObjectType type) {
 static void scale(const TlScript *script, float **pace, TlThreadId thread, guint act, double work,
                   double pause) {
   if (!pace[thread]) {
-    pace[thread] = g_new(float, 2 * (size_t)script->acts[thread]->len);
+    pace[thread] = g_new0(float, 2 * (size_t)script->acts[thread]->len);
     for (size_t i = 0; i < 2 * (size_t)script->acts[thread]->len; i++)
       pace[thread][i] = 1;
   }
