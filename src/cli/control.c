@@ -24,7 +24,7 @@ static int snapshot(const TlLiveRun *run, const char *output) {
   g_autofree char *written = NULL;
   g_autoptr(TlRun) result = NULL;
   if ((output && !tl_store_check_new(output, &error)) ||
-      !(result = tl_live_run_snapshot(run, output, &written, &error)))
+      !(result = tl_live_run_snapshot(run, output, &(TlConversionWatcher){0}, &written, &error)))
     return tl_command_fail(error);
   tl_command_say("%s", g_array_index(result->findings, TlFinding, 0).text);
   tl_command_say(_("The run so far is in %s."), written);

@@ -50,10 +50,10 @@ void tl_call_write(const TlCall *call, TlRawKind kind, int fd, TlRawOutcome outc
                       .extra = outcome};
   if (fd >= 0)
     tl_channels_describe(fd, &event);
+  tl_wait_write_cpu_time(call->since);
   event.time = tl_process_now();
   tl_log_write_payload(event, &call->mail, call->mail.time ? sizeof call->mail : 0, NULL, 0);
   tl_holds_write_held(event.time);
-  tl_wait_write_cpu_time(event.time);
   tl_self.ledger->waits++;
   tl_log_leave();
 }

@@ -4,6 +4,7 @@
 #include "collector/holds.h"
 #include "collector/kernel.h"
 #include "collector/modules.h"
+#include "collector/ticker.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -21,6 +22,13 @@ uint64_t tl_lifetime_cpu_time(void) {
   if (!tl_process.confined)
     TL_KERNEL(clock_gettime, CLOCK_THREAD_CPUTIME_ID, &time);
   return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+uint64_t tl_lifetime_preemptions(void) {
+  struct rusage usage = {0};
+  if (!tl_process.confined)
+    TL_KERNEL(getrusage, RUSAGE_THREAD, &usage);
+  return (uint64_t)usage.ru_nivcsw;
 }
 
 void tl_lifetime_note_affinity(pthread_t handle, pid_t tid, const void *mask, size_t size) {
@@ -61,9 +69,12 @@ static void end(TlRawType type) {
   tl_log_write_unfinished_call();
   if (type == TL_RAW_EXIT)
     tl_channels_close_all();
+  else
+    tl_ticker_stop();
   uint64_t cpu_time = tl_lifetime_cpu_time(), now = tl_process_now();
   tl_holds_write_held(now);
-  tl_log_write((TlRawEvent){.type = (uint8_t)type, .time = now, .value = cpu_time});
+  tl_log_write((TlRawEvent){
+      .type = (uint8_t)type, .time = now, .object = tl_lifetime_preemptions(), .value = cpu_time});
   tl_log_release_stream();
   tl_log_leave();
 }
@@ -90,6 +101,7 @@ static void adopt(TlRawLedger *ledger) {
   tl_log_adopt_stream(ledger);
   if (ending_key < KEYS_WITHOUT_MALLOC)
     pthread_setspecific(ending_key, ledger);
+  tl_ticker_start();
 }
 
 static void note_own_affinity(void) {

@@ -22,4 +22,6 @@ void tl_lifetime_note_affinity(pthread_t handle, pid_t tid, const void *mask, si
 void tl_lifetime_note_spawn(const TlCaller *caller, const char *program);
 /* The thread's processor time in nanoseconds, or 0 if it may not ask. */
 uint64_t tl_lifetime_cpu_time(void);
+/* How often it has been taken off a processor while it could have run on. */
+uint64_t tl_lifetime_preemptions(void);
 #pragma GCC visibility pop

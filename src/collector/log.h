@@ -28,7 +28,8 @@ typedef struct {
    * within that wait shifts it up. */
   uint64_t enclosed;
   const void *openmp; /* the runtime whose team it is in */
-  long switches;      /* 1 + how often it has blocked, or 0 if that has to be asked again */
+  void *ticker;
+  long switches; /* 1 + how often it has blocked, or 0 if that has to be asked again */
 } TlSelf;
 
 #pragma GCC visibility push(hidden)

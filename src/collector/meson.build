@@ -24,6 +24,7 @@ collector = shared_library(
     'runtimes.c',
     'stack.c',
     'teams.c',
+    'ticker.c',
     'waits.c',
     'wrap-conditions.c',
     'wrap-descriptors.c',

@@ -50,6 +50,7 @@ typedef struct {
   uint64_t magic;
   uint64_t blocks_offset;
   uint64_t ticks_per_ms;
+  uint64_t tick_period; /* in ns, if threads are to sample themselves: see ticker.c */
   uint32_t n_blocks;
   uint8_t uses_counter; /* ticks come from the processor, and else are CLOCK_MONOTONIC */
   uint8_t times_all_holds;
@@ -136,19 +137,19 @@ typedef enum {
   TL_RAW_MODULE, /* object load bias, value generation; TlRawModule */
 
   TL_RAW_THREAD_START, /* object pthread_t, value its number, extra image; TlRawThread */
-  TL_RAW_THREAD_END,   /* value processor time */
+  TL_RAW_THREAD_END,   /* as TL_RAW_CPU_TIME */
   TL_RAW_CREATE,       /* value the new thread's number */
   TL_RAW_CREATED,      /* if it has not yet started: object its pthread_t, value its number */
   TL_RAW_CLOSE,        /* object pthread_t: a detach, a join that did not wait, or its own exit */
   TL_RAW_NAME,         /* object pthread_t; the name */
   TL_RAW_AFFINITY,     /* object pthread_t, or else value tid; the mask */
-  TL_RAW_CPU_TIME,     /* value processor time */
+  TL_RAW_CPU_TIME,     /* value processor time, object how often it has been preempted */
 
   TL_RAW_IMAGE,   /* value rank or -1; the executable, then the path that it was started by */
   TL_RAW_SPAWN,   /* a child process is about to be made; its program, if known */
   TL_RAW_SPAWNED, /* value its pid; kind TL_RAW_REFUSED if it could not run its program */
   TL_RAW_EXEC,    /* the path; a new image or, on failure, the same thread starts next */
-  TL_RAW_EXIT,    /* value processor time */
+  TL_RAW_EXIT,    /* as TL_RAW_CPU_TIME */
   TL_RAW_REAPED,  /* value pid; also one of the recorder's notes */
   TL_RAW_UNLOAD,  /* object an address in the module, value the new generation */
   TL_RAW_MAPPING, /* a shared one: object start, value end, extra offset; device and inode */
@@ -196,6 +197,7 @@ typedef enum {
   TL_RAW_BEGIN,  /* object ticks a millisecond, value ns; TlRawBegin */
   TL_RAW_CLOCK,  /* value ns */
   TL_RAW_TARGET, /* value pid */
+  TL_RAW_WINDOW, /* value the tick before which only what explains later events has been kept */
   TL_RAW_PAUSE,
   TL_RAW_RESUME,
   TL_RAW_CUT,    /* recording stopped early: value errno, or 0 at the size limit */
@@ -290,6 +292,21 @@ typedef struct {
 typedef struct {
   uint64_t pc, sp, fp;
 } TlRawRegisters;
+
+/* A thread's sample of itself. The recorder takes it, and then zeroes periods. */
+typedef struct {
+  _Atomic uint32_t periods; /* that it stands for */
+  uint32_t size;
+  uint64_t time; /* of CLOCK_MONOTONIC */
+  TlRawRegisters registers;
+  uint64_t stack[496];
+} TlRawTick;
+
+/* It is in the second half of a ledger's block. */
+static inline TlRawTick *tl_raw_tick_of(TlRawLedger *ledger) {
+  _Static_assert(sizeof(TlRawTick) <= TL_RAW_BLOCK_SIZE / 2, "a tick fits");
+  return (TlRawTick *)((char *)ledger + TL_RAW_BLOCK_SIZE / 2);
+}
 
 typedef struct {
   uint64_t pid_namespace;

@@ -57,7 +57,7 @@ int __poll_chk(struct pollfd *fds, nfds_t count, int limit, size_t room);
   X(nanosleep) X(clock_nanosleep) X(usleep) X(sleep) X(pause) X(sigsuspend) \
   X(fork) X(_Fork) X(_exit) X(posix_spawn) X(posix_spawnp) X(system) X(popen) X(pclose) \
   X(execve) X(execvpe) X(fexecve) X(execveat) X(wait4) X(waitid) \
-  X(dlclose) X(munmap) X(shmdt) X(prctl) X(syscall) \
+  X(dlclose) X(munmap) X(shmdt) X(prctl) X(syscall) X(sigaltstack) \
   X(read) X(__read_chk) X(readv) X(recv) X(recvfrom) X(recvmsg) X(pread) X(pread64) \
   X(write) X(writev) X(send) X(sendto) X(sendmsg) X(pwrite) X(pwrite64) \
   X(eventfd_read) X(eventfd_write) X(fsync) X(fdatasync) X(flock) X(lockf) X(fcntl) X(fcntl64) \

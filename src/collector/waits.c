@@ -40,7 +40,10 @@ void tl_wait_write_cpu_time(uint64_t now) {
   if (now < tl_self.cpu_time_due)
     return;
   tl_self.cpu_time_due = now + tl_process.ticks_per_ms;
-  tl_log_write((TlRawEvent){.type = TL_RAW_CPU_TIME, .time = now, .value = tl_lifetime_cpu_time()});
+  tl_log_write((TlRawEvent){.type = TL_RAW_CPU_TIME,
+                            .time = now,
+                            .object = tl_lifetime_preemptions(),
+                            .value = tl_lifetime_cpu_time()});
 }
 
 static void write_begin(TlWait *wait) {

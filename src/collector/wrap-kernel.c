@@ -2,6 +2,7 @@
  * limits what it, and so the collector, may do. */
 #include "collector/kernel.h"
 #include "collector/lifetime.h"
+#include "collector/ticker.h"
 #include "collector/waits.h"
 
 #include <errno.h>
@@ -10,6 +11,7 @@
 #include <stdarg.h>
 
 static void give_up(void) {
+  tl_ticker_stop_all();
   tl_log_note(TL_RAW_PAUSED, NULL, (TlRawEvent){.type = TL_RAW_GIVE_UP});
   tl_process_disconnect();
 }
@@ -20,6 +22,7 @@ static void confine(bool strictly) {
     tl_log_leave();
   if (strictly)
     give_up();
+  tl_ticker_stop_all();
   tl_process.confined = true;
 }
 

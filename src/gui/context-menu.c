@@ -115,6 +115,10 @@ void tl_context_menu_show(GtkWidget *widget, TlViewState *state, GMenuModel *own
   if (viewpoint->page != TL_PAGE_TIMELINE)
     g_menu_append(section, _("Show in Time_line"), "selection.timeline");
   g_menu_append(section, _("_What If…"), "selection.what-if");
+  g_autofree char *divide = g_strdup_printf(
+      "win.divide-spans(uint32 %u)", tl_run_stack(run, viewpoint->selection.stack)->user_frame);
+  if (viewpoint->selection.kind == TL_SELECTED_WAIT && viewpoint->selection.stack)
+    g_menu_append(section, _("Divide _Spans at This Line"), divide);
   g_autoptr(GMenu) menu = g_menu_new();
   g_menu_append_section(menu, NULL, G_MENU_MODEL(section));
   if (own)

@@ -191,11 +191,8 @@ static void tl_result_view_class_init(TlResultViewClass *class) {
 static void tl_result_view_init(TlResultView *self) {}
 
 static bool has_page(const TlRun *run, TlPage page) {
-  bool annotated = false;
-  for (TlObjectId id = 1; page == TL_PAGE_SPANS && id <= TL_LAST_ID(run->objects); id++)
-    annotated |= tl_run_object(run, id)->type >= TL_OBJECT_TASK && tl_run_object(run, id)->variable;
   return page == TL_PAGE_REGIONS ? run->regions->len > 1
-                                 : page != TL_PAGE_SPANS || annotated || tl_spans_judge_run(run);
+                                 : page != TL_PAGE_SPANS || tl_spans_matter(run);
 }
 
 static void add_pages(TlResultView *self) {

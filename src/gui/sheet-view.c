@@ -110,13 +110,10 @@ static GtkWidget *make_legend(const TlSheet *sheet) {
 
 void tl_sheet_view_follow(TlViewState *state, TlSheetLink link) {
   TlSelection selection = {TL_SELECTED_BAR, link.place.thread, link.object, link.stack, link.place};
-  if (link.stack) {
+  if (link.stack)
     tl_view_state_show_source(state, &selection, TL_SOURCE_LOCATION);
-  } else if (link.place.thread) {
-    tl_view_state_show_in_timeline(state, &selection);
-    tl_view_state_set_range(state, link.place.range);
-    tl_view_state_set_path_end(state, link.place.thread, link.place.range.end);
-  }
+  else
+    tl_view_state_show_span(state, link.place);
 }
 
 static void on_clicked(GtkButton *button, const Row *row) {

@@ -13,6 +13,9 @@ struct _TlViewState {
   GQueue back, forward; /* TlViewpoint, nearest first */
   unsigned step_source; /* set while further changes belong to the same step */
   GCancellable *walk;
+  TlSpanSeries *spans;
+  bool spans_wanted;
+  TlTime budget;
 };
 
 G_DEFINE_FINAL_TYPE(TlViewState, tl_view_state, G_TYPE_OBJECT)
@@ -290,8 +293,51 @@ TlProfileQuery tl_view_state_query(TlViewState *self) {
       now->path,           now->filters};
 }
 
+static void make_spans(GTask *task, void *object, void *data, GCancellable *cancellable) {
+  const TlRun *run = TL_VIEW_STATE(object)->run;
+  g_task_return_pointer(task, tl_spans_matter(run) ? tl_span_series_new(run) : NULL, NULL);
+}
+
+static void on_spans_made(GObject *object, GAsyncResult *result, void *data) {
+  enum {
+    MEDIANS_IN_A_BUDGET = 3
+  };
+  TlViewState *self = TL_VIEW_STATE(object);
+  self->spans = g_task_propagate_pointer(G_TASK(result), NULL);
+  if (self->spans && self->spans->kinds->len)
+    self->budget = MEDIANS_IN_A_BUDGET * g_array_index(self->spans->kinds, TlSpanKind, 0).median;
+  emit(self, self->spans ? TL_CHANGED_SPANS : 0);
+}
+
+const TlSpanSeries *tl_view_state_spans(TlViewState *self) {
+  if (!self->spans_wanted) {
+    self->spans_wanted = true;
+    g_autoptr(GTask) task = g_task_new(self, NULL, on_spans_made, NULL);
+    g_task_run_in_thread(task, make_spans);
+  }
+  return self->spans;
+}
+
+TlTime tl_view_state_budget(TlViewState *self) {
+  return self->budget;
+}
+
+void tl_view_state_set_budget(TlViewState *self, TlTime budget) {
+  self->budget = budget;
+  emit(self, TL_CHANGED_BUDGET);
+}
+
+void tl_view_state_show_span(TlViewState *self, TlPlace span) {
+  if (!span.thread)
+    return;
+  tl_view_state_show_in_timeline(self, &(TlSelection){TL_SELECTED_BAR, span.thread, .place = span});
+  tl_view_state_set_range(self, span.range);
+  tl_view_state_set_path_end(self, span.thread, span.range.end);
+}
+
 static void finalize(GObject *object) {
   TlViewState *self = TL_VIEW_STATE(object);
+  g_clear_pointer(&self->spans, tl_span_series_free);
   g_clear_handle_id(&self->step_source, g_source_remove);
   g_queue_clear_full(&self->back, free_viewpoint);
   g_queue_clear_full(&self->forward, free_viewpoint);

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "core/analysis/span-series.h"
 #include "gui/selection.h"
 
 #include <gio/gio.h>
@@ -38,6 +39,8 @@ typedef enum {
   TL_CHANGED_WALKING = 1 << 10,
   TL_CHANGED_REVEAL = 1 << 11,       /* the timeline is asked to scroll to the selection's lane */
   TL_CHANGED_SOURCE_FILES = 1 << 12, /* a moved source tree has been located */
+  TL_CHANGED_SPANS = 1 << 13,        /* they have been worked out */
+  TL_CHANGED_BUDGET = 1 << 14,
 } TlChanges;
 
 /* How the Profile groups its rows. It is here so that other views can set it and Back restore it.
@@ -72,6 +75,12 @@ bool tl_view_state_has_range(TlViewState *self);
 /* The present grouping, range, path and filters. It borrows them until the next change. */
 TlProfileQuery tl_view_state_query(TlViewState *self);
 
+/* NULL until a worker thread has made it, and for a run whose spans do not matter. */
+const TlSpanSeries *tl_view_state_spans(TlViewState *self);
+/* How long a span may take. */
+TlTime tl_view_state_budget(TlViewState *self);
+void tl_view_state_set_budget(TlViewState *self, TlTime budget);
+
 /* These are no steps of their own for Back, since they follow the pointer. */
 
 void tl_view_state_set_visible(TlViewState *self, TlRange visible);
@@ -92,6 +101,8 @@ void tl_view_state_set_grouping(TlViewState *self, TlViewGrouping grouping);
 void tl_view_state_set_cpus(TlViewState *self, uint32_t cpus);
 /* Selects, turns to the timeline and, for a wait, a segment or a bar's longest, zooms to it. */
 void tl_view_state_show_in_timeline(TlViewState *self, const TlSelection *selection);
+/* Zooms the timeline to a span, with the critical path that leads to its end. */
+void tl_view_state_show_span(TlViewState *self, TlPlace span);
 /* Selects and turns to the Source page, unless tl_selection_why_not() has a reason. */
 void tl_view_state_show_source(TlViewState *self, const TlSelection *selection, TlSourceView view);
 /* The same with the most telling view that is possible: for a double click or Enter. */

@@ -3,6 +3,7 @@
 
 #include "gui/window.h"
 
+#include "core/analysis/findings/findings.h"
 #include "core/record/activity-list.h"
 #include "core/record/installation.h"
 #include "core/store/store.h"
@@ -97,6 +98,11 @@ static void set_result(TlWindow *self, TlResultView *result) {
 static void open_in_thread(GTask *task, void *object, void *path, GCancellable *cancellable) {
   GError *error = NULL;
   TlRun *run = tl_store_open(path, &error);
+  TlFrameId boundary = GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(task), "boundary"));
+  if (run && boundary) {
+    tl_spans_find(run, tl_run_frame(run, boundary));
+    tl_findings_make(run);
+  }
   if (run)
     g_task_return_pointer(task, run, (GDestroyNotify)tl_run_unref);
   else
@@ -118,6 +124,8 @@ static void on_opened(GObject *object, GAsyncResult *result, void *data) {
     return;
   }
   set_result(self, tl_result_view_new(run, path));
+  if (run->has_own_boundary)
+    tl_view_state_set_page(tl_result_view_state(self->result), TL_PAGE_SPANS);
   tl_welcome_page_note_recent(path);
 }
 
@@ -126,11 +134,13 @@ static void stop_opening(TlWindow *self) {
   g_clear_object(&self->opening);
 }
 
-static void open_here(TlWindow *self, const char *path) {
+/* The waits at boundary's line, unless that is 0, divide the spans. */
+static void open_here(TlWindow *self, const char *path, TlFrameId boundary) {
   stop_opening(self);
   self->opening = g_cancellable_new();
   g_autoptr(GTask) task = g_task_new(self, self->opening, on_opened, NULL);
   g_task_set_task_data(task, g_canonicalize_filename(path, NULL), g_free);
+  g_object_set_data(G_OBJECT(task), "boundary", GUINT_TO_POINTER(boundary));
   g_task_run_in_thread(task, open_in_thread);
   update(self);
 }
@@ -144,7 +154,7 @@ void tl_window_open(TlWindow *self, const char *path) {
     self = tl_window_new(gtk_window_get_application(GTK_WINDOW(self)));
     gtk_window_present(GTK_WINDOW(self));
   }
-  open_here(self, path);
+  open_here(self, path, 0);
 }
 
 static void new_activity(GSimpleAction *action, GVariant *parameter, void *self) {
@@ -188,7 +198,7 @@ static void close_result(GSimpleAction *action, GVariant *parameter, void *self)
 
 static void reopen(TlWindow *self) {
   if (self->result)
-    open_here(self, tl_result_view_path(self->result));
+    open_here(self, tl_result_view_path(self->result), 0);
 }
 
 static void choose_modules(GSimpleAction *action, GVariant *parameter, void *self) {
@@ -219,7 +229,15 @@ static void go_to_page(GSimpleAction *action, GVariant *name, void *self) {
                                         g_variant_get_string(name, NULL));
 }
 
+/* Views read a run from other threads, so it is opened anew instead of changed. */
+static void divide_spans(GSimpleAction *action, GVariant *frame, void *window) {
+  TlWindow *self = window;
+  if (self->result)
+    open_here(self, tl_result_view_path(self->result), g_variant_get_uint32(frame));
+}
+
 static const GActionEntry actions[] = {
+    {"divide-spans", divide_spans, "u"},
     {"new-activity", new_activity},
     {"example", try_example},
     {"open", choose_file},

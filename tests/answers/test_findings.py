@@ -59,11 +59,8 @@ def test_a_lock_whose_holder_has_gone(tmp_path):
     assert "run (3) ended while holding right" in first["text"]
 
 
-def test_a_hot_loop_tops_the_functions_or_the_result_says_why_not(tmp_path):
+def test_the_code_that_runs_under_a_lock(tmp_path):
     result = run(tmp_path, "lock held long")
-    if query(result, "SELECT 1 FROM diagnostics WHERE text LIKE '%perf_event_open%'"):
-        assert report(result, "--cpu") == []
-        return
     top = report(result, "--cpu", "--all-threads")[0]
     assert top["function"] == "hot_loop" and top["serial_ns"] > 0.6 * top["time_ns"] > 100e6
     under_lock = report(result, "--cpu", "--by", "source", "--filter", "object=locks[0]")[0]

@@ -1,4 +1,5 @@
 python_tests += [
+  'collector/test_annotations',
   'collector/test_awkward',
   'collector/test_decoy',
   'collector/test_levels',
@@ -8,4 +9,5 @@ python_tests += [
   'collector/test_ranks',
   'collector/test_process_trees',
   'collector/test_real_programs',
+  'collector/test_samples',
 ]

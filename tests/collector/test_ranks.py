@@ -3,7 +3,7 @@
 import subprocess
 
 import pytest
-from driver import MS, TAUTLINE, build, line_of, query, record, tautline, value
+from driver import MPI_SETTINGS, MS, TAUTLINE, build, line_of, query, record, tautline, value
 from pytest import approx
 
 IMAGES, EXCHANGE = "ranks/images.f90", "ranks/exchange.c"
@@ -22,12 +22,8 @@ EXCHANGES = [
 
 @pytest.fixture(autouse=True)
 def on_this_machine_only(monkeypatch):
-    monkeypatch.setenv("OMPI_ALLOW_RUN_AS_ROOT", "1")
-    monkeypatch.setenv("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1")
-    settings = {"btl": "self,vader", "oob_tcp_if_include": "lo", "pml": "ob1", "osc": "sm,pt2pt"}
-    settings |= {"plm": "isolated", "rmaps_base_oversubscribe": "1"}
-    for name, setting in settings.items():
-        monkeypatch.setenv(f"OMPI_MCA_{name}", setting)
+    for name, setting in MPI_SETTINGS.items():
+        monkeypatch.setenv(name, setting)
 
 
 def planted(source, kinds, waker):

@@ -10,7 +10,7 @@ foreach name : gui_tests
     'gui' / name,
     find_program('desktop.py'),
     args: executable(name.underscorify(), name + '.c', dependencies: [gui, support]),
-    env: test_env,
+    env: c_test_env,
     protocol: 'tap',
     suite: 'gui',
     timeout: 120,

@@ -110,6 +110,10 @@ static void test_other_path(void) {
   g_assert_cmpint(row_named(run, profile->total, "log")->time, ==, 800);
 }
 
+static uint32_t line_in_file(const TlFrame *frame, const void *file) {
+  return g_strcmp0(frame->file, file) == 0 ? frame->line : 0;
+}
+
 static void test_sites(void) {
   g_autoptr(TlRun) run = ledger_run();
   g_autoptr(GArray) pairs = tl_sites_pairs(run, &TL_PROFILE_QUERY_ALL, NULL);
@@ -119,7 +123,8 @@ static void test_sites(void) {
   g_assert_cmpint(pair->impact, ==, 600);
   g_assert_cmpint(pair->overhead, ==, 10);
 
-  g_autoptr(GArray) lines = tl_sites_lines(run, &TL_PROFILE_QUERY_ALL, "/written.c", NULL);
+  g_autoptr(GArray) lines =
+      tl_sites_lines(run, &TL_PROFILE_QUERY_ALL, line_in_file, "/written.c", NULL);
   const TlSiteLine expected[] = {{10, 0, 610}, {20, 600, 0}, {30, 0, 800}, {1000, 600, 1410}};
   g_assert_cmpuint(lines->len, ==, G_N_ELEMENTS(expected));
   for (guint i = 0; i < lines->len; i++) {

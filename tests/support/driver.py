@@ -12,6 +12,17 @@ BUILD = Path(os.environ.get("TAUTLINE_BUILD", ROOT / "build")).resolve()
 TAUTLINE = BUILD / "src" / "cli" / "tautline"
 SUBJECTS = ROOT / "tests" / "subjects"
 MS = 1_000_000
+# Open MPI on this machine only, for any user.
+MPI_SETTINGS = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_oob_tcp_if_include": "lo",
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_osc": "sm,pt2pt",
+    "OMPI_MCA_plm": "isolated",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+}
 PATIENCE = float(os.environ.get("TAUTLINE_PATIENCE", 30))
 
 

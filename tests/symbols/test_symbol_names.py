@@ -104,3 +104,17 @@ def test_sources_have_checksums_and_no_text(tmp_path):
     assert query(result, "SELECT path, checksum, text FROM sources") == [
         {"path": str(SUBJECTS / CACHE), "checksum": digest, "text": None}
     ]
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("compilers", [("gcc", "g++"), ("clang", "clang++")], ids=" ".join)
+def test_heap_objects_are_named_by_type_and_member(tmp_path, compilers, level):
+    waited = "SELECT name FROM objects WHERE waits AND type IN ('mutex', 'condition variable')"
+    result = record(tmp_path, build("symbols/members.c", level, compiler=compilers[0]))
+    names = {row["name"].split(" at ")[0] for row in query(result, waited)}
+    assert names == {"Queue::tail_lock", "server::lock", "mutex"}
+    result = record(tmp_path, build("window/pool.cc", level, compiler=compilers[1]))
+    names = {row["name"] for row in query(result, waited)}
+    assert "Cache::lock" in names and all(
+        name.startswith(("Cache::", "Pool::", "mutex at")) for name in names
+    )

@@ -9,9 +9,11 @@ core_sources += files(
   'findings/structure.c',
   'merge.c',
   'replay/change.c',
+  'replay/pools.c',
   'replay/script.c',
   'replay/simulation.c',
   'replay/what-if.c',
   'span-boundaries.c',
+  'span-series.c',
   'spans.c',
 )

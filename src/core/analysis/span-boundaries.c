@@ -115,7 +115,15 @@ void tl_spans_find(TlRun *run, const TlFrame *boundary) {
     if (tl_run_stream(run, TL_STREAM_SPANS, id))
       tl_stream_seal(tl_run_open_stream(run, TL_STREAM_SPANS, id));
   }
+  run->has_own_boundary = boundary != NULL;
   tl_run_seal(run);
+}
+
+bool tl_spans_matter(const TlRun *run) {
+  for (TlObjectId id = 1; id <= TL_LAST_ID(run->objects); id++)
+    if (tl_object_is_annotated_span(tl_run_object(run, id)))
+      return true;
+  return run->has_own_boundary || tl_spans_judge_run(run);
 }
 
 bool tl_spans_judge_run(const TlRun *run) {

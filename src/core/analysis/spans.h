@@ -7,12 +7,15 @@
 #include "core/model/run.h"
 
 /* Writes the spans of each thread that has none. With a frame, the waits at its line are the
- * boundaries instead, and replace the spans that there were. O(waits). */
+ * boundaries instead, and replace the spans that there were; make the findings again. O(waits). */
 void tl_spans_find(TlRun *run, const TlFrame *boundary);
 
 /* Whether its spans say more about a run than its length: it was stopped, or mostly waits for work.
  */
 bool tl_spans_judge_run(const TlRun *run);
+
+/* Whether they do that, are annotated, or were asked for. */
+bool tl_spans_matter(const TlRun *run);
 
 /* What a span's time went on: a wait on an object or at a line, or else a state. */
 typedef struct {

@@ -86,6 +86,9 @@ static void notice(TlImporter *importer, TlLiveThread *thread, const TlRawEvent 
     thread->retry.object = NULL;
   if (thread->wait.start && !thread->wait.stirred && event->time && event->type != TL_RAW_WAIT_END)
     thread->wait.stirred = importer->now;
+  TlTime since = MAX(thread->last_event, thread->written);
+  if (importer->now - since > thread->silence.end - thread->silence.start)
+    thread->silence = (TlRange){since, importer->now};
   thread->last_event = importer->now;
 }
 
@@ -156,6 +159,7 @@ static void follow_thread(TlImporter *importer, TlLiveThread *thread, const TlSp
                              tl_import_thread_stack(importer, thread, raw->stack));
     break;
   case TL_RAW_CPU_TIME:
+    tl_import_read_cpu_time(importer, thread, raw);
     if (raw->value && raw->value < TL_TIME_MAX)
       tl_import_write_mark(importer, thread,
                            (TlMark){.kind = TL_MARK_CPU_TIME, .value = (int64_t)raw->value});
@@ -282,7 +286,12 @@ static void diagnose_losses(TlImporter *importer) {
   else if (facts->begin.paused || importer->was_paused)
     tl_run_diagnose(run, TL_SEVERITY_INFO,
                     _("Recording was paused for part of the run, which shows as unknown."));
-  run->complete = !run->lost_events && !facts->unrecorded_threads && !importer->cut;
+  if (facts->is_window)
+    tl_run_diagnose(
+        run, TL_SEVERITY_INFO,
+        _("Only the last part of the run was kept, and times count from the start of that."));
+  run->complete =
+      !facts->is_window && !run->lost_events && !facts->unrecorded_threads && !importer->cut;
 }
 
 bool tl_import_spool(const char *spool, const TlImportOptions *options, TlRun *run,

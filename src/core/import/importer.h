@@ -92,8 +92,13 @@ struct TlLiveThread {
     TlTime first_start, end;
   } retry;
 
-  TlTime written;      /* the end of its last wait */
-  TlTime last_event;   /* its last sign of life */
+  TlTime written;    /* the end of its last wait */
+  TlTime last_event; /* its last sign of life */
+  TlRange silence;   /* its longest time without one, since written */
+  struct {
+    TlTime time, cpu_time, waited; /* the last since then */
+    uint64_t preemptions;
+  } reading;           /* of its processor clock */
   TlTime unseen_since; /* negative while it is observed */
   bool unseen_for_pause;
   TlHold hold; /* not yet written, as it may grow; its count is 0 if there is none */
@@ -293,6 +298,8 @@ void tl_import_holding(TlImporter *importer, TlLiveThread *thread, const TlRawEv
 
 /* lane.c */
 void tl_import_write_wait(TlImporter *importer, TlLiveThread *thread, TlWait wait);
+/* Writes as a gap what the thread seemed to run for, but by the event's processor time did not. */
+void tl_import_read_cpu_time(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event);
 /* Writes the hold that may still have grown, if there is one. */
 void tl_import_flush_hold(TlImporter *importer, TlLiveThread *thread);
 void tl_import_write_mark(TlImporter *importer, TlLiveThread *thread, TlMark mark);

@@ -1,14 +1,41 @@
 /* Writes one thread's records, and keeps them in order whatever the events said. */
 #include "core/import/importer.h"
 
+/* Less is within what interrupts, page faults and a hypervisor take. */
+#define LEAST_READY (50 * TL_MICROSECOND)
+#define LEAST_UNKNOWN (2 * TL_MILLISECOND)
+
 void tl_import_write_wait(TlImporter *importer, TlLiveThread *thread, TlWait wait) {
   wait.start = MAX(wait.start, thread->written);
   if (wait.start >= wait.end)
     return;
   wait.signal = wait.waker ? CLAMP(wait.signal, wait.start, wait.end - 1) : wait.end;
   thread->written = wait.end;
+  thread->reading.waited += wait.end - wait.start;
+  thread->silence = (TlRange){0};
   tl_import_flush_hold(importer, thread);
   tl_stream_append(tl_run_open_stream(importer->run, TL_STREAM_WAITS, thread->id), &wait);
+}
+
+void tl_import_read_cpu_time(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event) {
+  if (!event->value || event->value >= TL_TIME_MAX)
+    return;
+  TlTime since = MAX(thread->reading.time, tl_run_thread(importer->run, thread->id)->start);
+  TlTime missing = importer->now - since - thread->reading.waited -
+                   ((TlTime)event->value - thread->reading.cpu_time);
+  bool preempted = event->object != thread->reading.preemptions;
+  bool is_running = !thread->wait.start && thread->unseen_since < 0 && !thread->idle_since &&
+                    !tl_import_waits_in_team(thread);
+  /* It can only have been off a processor between two of its events. */
+  TlTime end = MIN(MAX(thread->silence.end, thread->written + missing), importer->now);
+  if (is_running && missing >= (preempted ? LEAST_READY : LEAST_UNKNOWN))
+    tl_import_write_wait(
+        importer, thread,
+        (TlWait){end - missing, end, .state = preempted ? TL_STATE_READY : TL_STATE_UNKNOWN});
+  thread->reading.time = importer->now;
+  thread->reading.cpu_time = (TlTime)event->value;
+  thread->reading.preemptions = event->object;
+  thread->reading.waited = 0;
 }
 
 void tl_import_flush_hold(TlImporter *importer, TlLiveThread *thread) {

@@ -221,6 +221,8 @@ void tl_import_finish_objects(TlImporter *importer) {
         object->created_stack = unnamed.created_stack;
         object->origin = unnamed.origin;
       }
+    } else if (place->image && !object->variable) {
+      tl_symbols_name_member(importer->symbols, id);
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include "core/import/spool-reader.h"
 
+#include "core/import/spool-index.h"
 #include "core/model/time-heap.h"
 
 #include <fcntl.h>
@@ -11,12 +12,7 @@
 #define LONGEST_RUN (INT64_C(315360000) * TL_SECOND) /* ten years */
 
 typedef struct {
-  uint64_t offset;
-  uint32_t stream, sequence, used;
-} Place;
-
-typedef struct {
-  const Place *next, *end; /* its chunks yet to be read */
+  const TlSpoolPlace *next, *end; /* its chunks yet to be read */
   char *buffer;
   uint32_t at, used, sequence;
   bool gap, is_notes;
@@ -26,7 +22,7 @@ typedef struct {
 struct TlSpoolReader {
   int fd;
   TlSpoolFacts facts;
-  GArray *places;  /* Place, by stream and sequence */
+  GArray *places;  /* TlSpoolPlace, by stream and sequence */
   GArray *streams; /* Stream */
   GArray *due;     /* the streams, by the time of their next event */
   bool first_is_spent;
@@ -35,15 +31,6 @@ struct TlSpoolReader {
   double tick_length;
   TlSpoolEvent event;
 };
-
-static int compare_places(const void *first, const void *second) {
-  const Place *a = first, *b = second;
-  if (a->stream != b->stream)
-    return a->stream < b->stream ? -1 : 1;
-  if (a->sequence != b->sequence)
-    return a->sequence < b->sequence ? -1 : 1;
-  return (a->used < b->used) - (a->used > b->used); /* of two copies, the fuller first */
-}
 
 static void read_note(TlSpoolReader *reader, const TlRawEvent *note, TlRawEvent *beginning) {
   if (note->type == TL_RAW_BEGIN && !beginning->object) {
@@ -55,6 +42,9 @@ static void read_note(TlSpoolReader *reader, const TlRawEvent *note, TlRawEvent 
              note->value > beginning->value + TL_MILLISECOND) {
     reader->tick_length =
         (double)(note->value - beginning->value) / (double)(note->time - beginning->time);
+  } else if (note->type == TL_RAW_WINDOW) {
+    reader->facts.is_window = true;
+    reader->first_tick = note->value;
   } else if (note->type == TL_RAW_TARGET) {
     reader->facts.target = (int32_t)note->value;
   } else if (note->type == TL_RAW_FINISH) {
@@ -65,42 +55,41 @@ static void read_note(TlSpoolReader *reader, const TlRawEvent *note, TlRawEvent 
   }
 }
 
-/* Lists the chunks and reads the notes. Of a last chunk that is cut short, keeps what there is. */
+/* Lists the chunks and reads the notes. */
 static bool survey(TlSpoolReader *reader) {
   TlRawEvent beginning = {0};
   uint64_t first_start = UINT64_MAX;
-  uint64_t size = reader->facts.bytes = (uint64_t)MAX(lseek(reader->fd, 0, SEEK_END), 0);
-  for (uint64_t offset = 0; offset < size;) {
+  reader->facts.bytes = (uint64_t)MAX(lseek(reader->fd, 0, SEEK_END), 0);
+  reader->places = tl_spool_index(reader->fd, reader->facts.bytes, &reader->facts.damaged);
+  for (guint i = 0; i < reader->places->len; i++) {
+    const TlSpoolPlace *place = &g_array_index(reader->places, TlSpoolPlace, i);
     struct {
       TlRawChunk chunk;
       TlRawEvent note;
       TlRawBegin payload;
     } start = {0};
-    if (pread(reader->fd, &start, sizeof start, (off_t)offset) < (ssize_t)sizeof start.chunk ||
-        !tl_raw_chunk_is_whole(&start.chunk)) {
-      reader->facts.damaged++;
-      break;
-    }
-    Place place = {offset, start.chunk.stream, start.chunk.sequence,
-                   (uint32_t)MIN(start.chunk.used, (size - offset) & ~(uint64_t)15)};
-    reader->facts.damaged += place.used < start.chunk.used;
-    g_array_append_val(reader->places, place);
-    if (place.stream == 0 && place.used == start.chunk.used)
+    if ((place->stream && place->sequence) ||
+        pread(reader->fd, &start, MIN(sizeof start, place->used), (off_t)place->offset) < 0)
+      continue;
+    if (place->stream == 0 && place->used == start.chunk.used)
       read_note(reader, &start.note, &beginning);
     else if (start.note.type == TL_RAW_THREAD_START && start.note.time > beginning.time)
       first_start = MIN(first_start, start.note.time);
-    offset += start.chunk.used;
   }
   /* A run that Tautline did not launch begins with its first process. */
-  if (!reader->facts.target && first_start != UINT64_MAX)
+  if (!reader->facts.target && !reader->facts.is_window && first_start != UINT64_MAX)
     reader->first_tick = first_start;
-  g_array_sort(reader->places, compare_places);
   return beginning.object != 0;
 }
 
-TlTime tl_spool_reader_time(const TlSpoolReader *reader, uint64_t ticks) {
+/* What a window keeps from before its start has a negative time, which only serves to order it. */
+static TlTime signed_time(const TlSpoolReader *reader, uint64_t ticks) {
   double time = (double)(int64_t)(ticks - reader->first_tick) * reader->tick_length;
-  return time > 0 ? (TlTime)MIN(time, (double)LONGEST_RUN) : 0;
+  return (TlTime)CLAMP(time, -(double)LONGEST_RUN, (double)LONGEST_RUN);
+}
+
+TlTime tl_spool_reader_time(const TlSpoolReader *reader, uint64_t ticks) {
+  return MAX(signed_time(reader, ticks), 0);
 }
 
 static bool load_chunk(TlSpoolReader *reader, Stream *stream) {
@@ -108,7 +97,7 @@ static bool load_chunk(TlSpoolReader *reader, Stream *stream) {
     g_clear_pointer(&stream->buffer, g_free);
     return false;
   }
-  const Place *place = stream->next;
+  const TlSpoolPlace *place = stream->next;
   while (stream->next < stream->end && stream->next->sequence == place->sequence)
     stream->next++;
   /* The recorder's addition from the ledger has the last sequence of all. */
@@ -135,7 +124,7 @@ static bool look_ahead(TlSpoolReader *reader, Stream *stream, TlTime *due) {
       continue;
     }
     const TlRawEvent *event = (const TlRawEvent *)(stream->buffer + stream->at);
-    *due = event->time ? tl_spool_reader_time(reader, event->time) : 0;
+    *due = event->time ? signed_time(reader, event->time) : -LONGEST_RUN;
     if (G_LIKELY(event->size > 0 && stream->at + 16U * event->size <= stream->used &&
                  event->type < TL_RAW_N_TYPES && *due < reader->latest))
       return true;
@@ -147,7 +136,6 @@ static bool look_ahead(TlSpoolReader *reader, Stream *stream, TlTime *due) {
 
 TlSpoolReader *tl_spool_reader_open(const char *path, GError **error) {
   g_autoptr(TlSpoolReader) reader = g_new0(TlSpoolReader, 1);
-  reader->places = g_array_new(false, false, sizeof(Place));
   reader->streams = g_array_new(false, false, sizeof(Stream));
   reader->due = tl_time_heap_new();
   reader->latest = LONGEST_RUN;
@@ -162,12 +150,14 @@ TlSpoolReader *tl_spool_reader_open(const char *path, GError **error) {
     return NULL;
   }
 
-  const Place *places = (const Place *)reader->places->data;
+  const TlSpoolPlace *places = (const TlSpoolPlace *)reader->places->data;
   for (size_t first = 0, end; first < reader->places->len; first = end) {
     for (end = first; end < reader->places->len && places[end].stream == places[first].stream;)
       end++;
-    Stream stream = {
-        .next = places + first, .end = places + end, .is_notes = !places[first].stream};
+    Stream stream = {.next = places + first,
+                     .end = places + end,
+                     .sequence = reader->facts.is_window ? places[first].sequence : 0,
+                     .is_notes = !places[first].stream};
     g_array_append_val(reader->streams, stream);
   }
   for (size_t i = 0; i < reader->streams->len; i++) {
@@ -181,7 +171,7 @@ TlSpoolReader *tl_spool_reader_open(const char *path, GError **error) {
 void tl_spool_reader_free(TlSpoolReader *reader) {
   for (size_t i = 0; i < reader->streams->len; i++)
     g_free(g_array_index(reader->streams, Stream, i).buffer);
-  g_array_unref(reader->places);
+  g_clear_pointer(&reader->places, g_array_unref);
   g_array_unref(reader->streams);
   g_array_unref(reader->due);
   if (reader->fd >= 0)

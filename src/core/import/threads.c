@@ -177,6 +177,7 @@ void tl_import_thread_event(TlImporter *importer, TlLiveThread *thread, const Tl
   default: /* its end, or the exit of its process */
     tl_run_thread(importer->run, thread->id)->cpu_time =
         raw->value && raw->value < TL_TIME_MAX ? (TlTime)raw->value : -1;
+    tl_import_read_cpu_time(importer, thread, raw);
     tl_import_abandon_wait(importer, thread, TL_OUTCOME_INTERRUPTED);
     tl_import_end_thread(importer, thread);
     if (raw->type == TL_RAW_EXIT || thread->process->threads.length == 0)

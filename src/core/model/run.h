@@ -83,6 +83,10 @@ typedef struct {
   TlTime impact;
 } TlObject;
 
+static inline bool tl_object_is_annotated_span(const TlObject *object) {
+  return (object->type == TL_OBJECT_TASK || object->type == TL_OBJECT_FRAME) && object->variable;
+}
+
 /* What the threads of an OpenMP team spend their time on. */
 typedef enum {
   TL_TEAM_PARALLEL,
@@ -155,11 +159,12 @@ typedef struct {
   const char *command; /* quoted as for a shell */
   int64_t recorded_at; /* seconds since 1970 */
   TlTime wall;
-  uint32_t cpus;       /* the number that held longest */
-  int32_t exit_status; /* 128 + N for signal N; -1 if unknown */
-  bool complete;       /* the target ended by itself and nothing was lost */
-  bool stopped;        /* by the user or a signal, so its length says nothing */
-  TlTime blocking;     /* on the critical path; filled by the analysis */
+  uint32_t cpus;         /* the number that held longest */
+  int32_t exit_status;   /* 128 + N for signal N; -1 if unknown */
+  bool complete;         /* the target ended by itself and nothing was lost */
+  bool stopped;          /* by the user or a signal, so its length says nothing */
+  bool has_own_boundary; /* the user has divided its spans anew; never stored */
+  TlTime blocking;       /* on the critical path; filled by the analysis */
   uint32_t ranks; /* in the job that this run was one rank of; 0 if it was not, or is not known */
   uint64_t lost_events;
   TlThreadId last_thread; /* where the critical path ends */

@@ -144,6 +144,9 @@ bool tl_activity_check_field(const TlActivity *activity, TlActivityField field, 
   case TL_FIELD_ERRORS:
     return check_errors(activity, error);
   default:
+    if (activity->snapshot_over && !activity->keep_last && !activity->keep_size)
+      return FAIL(
+          _("To save slow spans, say how much of the run to keep, as with --keep-last 10."));
     return activity->duration == 0 || activity->delay < activity->duration ||
            FAIL(_("The duration counts from the launch, so it must be longer than the delay."));
   }

@@ -64,7 +64,10 @@ typedef struct {
   bool embed_sources;
   TlTime sample_period; /* of running threads' stacks; 0 for the default */
   bool no_samples;
-  char *sweep; /* values of OMP_NUM_THREADS, with commas between: one run for each */
+  TlTime keep_last; /* these two make it a flight recording */
+  uint64_t keep_size;
+  TlTime snapshot_over; /* the length of span that saves a snapshot; 0 for none */
+  char *sweep;          /* values of OMP_NUM_THREADS, with commas between: one run for each */
 } TlActivity;
 
 TlActivity *tl_activity_new(void);

@@ -36,7 +36,10 @@ struct TlArena {
   uint8_t uses_counter;
   bool reopened, stopped;
   TlSpoolWriter *spool;
-  uint64_t swept_at;
+  char *spool_path;
+  uint64_t spool_limit;
+  TlSpoolWindow window;
+  uint64_t swept_at, trimmed_at, trimmed_size;
   uint32_t sample_chunks;
   unsigned pause_ms;
 };
@@ -164,6 +167,10 @@ TlArena *tl_arena_create(const char *path, const char *spool, const TlArenaOptio
   if (!(arena->spool = tl_spool_writer_open(spool, options->spool_limit)))
     return fail(error, spool);
 
+  arena->spool_path = g_strdup(spool);
+  arena->spool_limit = options->spool_limit;
+  arena->window = options->window;
+
   /* A first measure of the counter's rate. Import has a better one, if the recorder lives on. */
   TlRawEvent second;
   do
@@ -183,6 +190,7 @@ TlArena *tl_arena_create(const char *path, const char *spool, const TlArenaOptio
   header->blocks_offset = arena->blocks_offset;
   header->n_blocks = arena->n_blocks;
   header->ticks_per_ms = second.object;
+  header->tick_period = (uint64_t)options->tick_period;
   header->uses_counter = arena->uses_counter;
   header->times_all_holds = options->level == TL_LEVEL_ALL;
   set_mode(arena, options->paused || options->level == TL_LEVEL_MODULES ? TL_RAW_PAUSED
@@ -221,13 +229,14 @@ void tl_arena_free(TlArena *arena) {
   if (arena->fd >= 0)
     close(arena->fd);
   g_clear_pointer(&arena->spool, tl_spool_writer_free);
+  g_free(arena->spool_path);
   g_free(arena);
 }
 
 void tl_arena_start(TlArena *arena) {
   TlRawEvent now = read_clocks(arena, TL_RAW_BEGIN);
   arena->beginning.event.time = now.time;
-  arena->beginning.event.value = arena->swept_at = now.value;
+  arena->beginning.event.value = arena->swept_at = arena->trimmed_at = now.value;
   *kept_beginning(arena) = arena->beginning;
   tl_spool_writer_note(arena->spool, &arena->beginning.event, sizeof arena->beginning);
 }
@@ -303,6 +312,24 @@ static void sweep(TlArena *arena, uint32_t n_used) {
   }
 }
 
+/* If there is no room to, the spool grows on until that stops the recording. */
+static void trim(TlArena *arena, uint64_t now) {
+  const TlSpoolWindow *window = &arena->window;
+  if (!(window->time && now - arena->trimmed_at > (uint64_t)window->time) &&
+      !(window->bytes && tl_spool_writer_size(arena->spool) - arena->trimmed_size > window->bytes))
+    return;
+  note_clocks(arena);
+  TlSpoolWriter *trimmed = tl_spool_trim(arena->spool_path, *window, NULL)
+                               ? tl_spool_writer_open(arena->spool_path, arena->spool_limit)
+                               : NULL;
+  if (trimmed) {
+    tl_spool_writer_free(arena->spool);
+    arena->spool = trimmed;
+  }
+  arena->trimmed_at = now;
+  arena->trimmed_size = tl_spool_writer_size(arena->spool);
+}
+
 unsigned tl_arena_drain(TlArena *arena) {
   if (arena->stopped)
     return 4 * LONGEST_PAUSE_MS;
@@ -323,6 +350,7 @@ unsigned tl_arena_drain(TlArena *arena) {
     if (drained)
       note_clocks(arena);
   }
+  trim(arena, now);
 
   /* Aim at a megabyte each time: more would stay in the target's memory, less wake us needlessly.
    */

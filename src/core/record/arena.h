@@ -9,6 +9,7 @@
 
 #include "collector/raw-format.h"
 #include "core/model/terms.h"
+#include "core/record/spool-trim.h"
 
 #include <gio/gio.h>
 
@@ -19,8 +20,10 @@ typedef struct {
   bool paused;
   uint32_t cpus;        /* in the affinity mask that the target starts with */
   uint32_t cpu_quota;   /* what its cgroup allows, rounded up; 0 for no limit */
+  TlTime tick_period;   /* 0 unless the target's threads are to sample themselves */
   uint64_t arena_bytes; /* 0 for the default; only what is used takes room */
   uint64_t spool_limit; /* recording stops when the spool has this many bytes; 0 for no limit */
+  TlSpoolWindow window; /* the spool is trimmed to this whenever it has grown by as much */
 } TlArenaOptions;
 
 typedef struct {

@@ -8,6 +8,7 @@
 #include "core/record/job.h"
 #include "core/record/module-choice.h"
 #include "core/record/result-name.h"
+#include "core/record/spool-trim.h"
 #include "core/store/store.h"
 
 #include <glib/gi18n.h>
@@ -134,10 +135,15 @@ TlRun *tl_conversion_run(const char *spool, TlRunNotes *notes, const TlConversio
       .embed_sources = notes->activity->embed_sources,
   };
   g_autoptr(TlRun) run = tl_run_new(tl_store_writer_shelf(writer));
+  /* Keeping more than was asked for is better than losing the run. */
+  tl_spool_trim(spool, (TlSpoolWindow){notes->activity->keep_last, notes->activity->keep_size},
+                NULL);
   if (!tl_import_spool(spool, &options, run, watcher->cancellable, error))
     return NULL;
   apply_notes(run, notes);
   tl_module_chooser_diagnose(chooser, run);
   tl_analysis_complete(run);
+  if (watcher->is_wanted && !watcher->is_wanted(run, watcher->data))
+    return NULL;
   return finish(writer, run, notes, error) ? g_steal_pointer(&run) : NULL;
 }

@@ -8,6 +8,7 @@ typedef struct {
   void (*progress)(double fraction, void *data); /* may be NULL */
   void *data;
   GCancellable *cancellable;
+  bool (*is_wanted)(const TlRun *run, void *data); /* optional; if not, fails without an error */
 } TlConversionWatcher;
 
 /* Writes notes->result. If a file has taken that name, changes it to an unused one. */

@@ -1,12 +1,20 @@
 #include "core/record/cpu-probe.h"
 
 #include <asm/perf_regs.h>
+#include <errno.h>
 #include <linux/perf_event.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #define RING_BYTES 65536
+/* Not round numbers, so as not to fall in step with the program's own timers. */
+#define USUAL_PERIOD (4973 * TL_MICROSECOND)
+#define SHORTEST_PERIOD TL_MILLISECOND
+#define SHORTEST_TICK (9973 * TL_MICROSECOND)
+/* From this release on, every kernel raises a processor timer's signal outside system calls. */
+#define FIRST_KERNEL_FOR_TICKS "5.16"
 /* A sample has them in order of number, which is this on both. */
 #ifdef __aarch64__
 #define REGISTERS                                                                                  \
@@ -26,6 +34,15 @@ struct TlCpuProbe {
   struct perf_event_mmap_page *ring;
   size_t size;
 };
+
+TlCpuSampling tl_cpu_sampling_choose(TlTime wanted) {
+  /* Permission is checked before the thread is looked for, and really opening one is slow. */
+  if (!tl_cpu_probe_new(INT32_MAX, USUAL_PERIOD) && errno == ESRCH)
+    return (TlCpuSampling){wanted ? MAX(wanted, SHORTEST_PERIOD) : USUAL_PERIOD};
+  struct utsname system;
+  bool ticks = uname(&system) == 0 && strverscmp(system.release, FIRST_KERNEL_FOR_TICKS) >= 0;
+  return (TlCpuSampling){ticks ? MAX(wanted, SHORTEST_TICK) : 0, ticks};
+}
 
 TlCpuProbe *tl_cpu_probe_new(int32_t tid, TlTime period) {
   struct perf_event_attr wanted = {.type = PERF_TYPE_SOFTWARE,

@@ -16,7 +16,15 @@ typedef struct {
   char stack[TL_PROBE_STACK_BYTES];
 } TlCpuSample;
 
-/* NULL with errno set if the system does not allow it. */
+typedef struct {
+  TlTime period; /* 0 for no samples */
+  bool by_ticks; /* perf_event_open() is denied, so the collector's timers take them */
+} TlCpuSampling;
+
+/* What this system allows. wanted is a period, or 0 for the usual one. */
+TlCpuSampling tl_cpu_sampling_choose(TlTime wanted);
+
+/* NULL with errno set on failure. */
 TlCpuProbe *tl_cpu_probe_new(int32_t tid, TlTime period);
 void tl_cpu_probe_free(TlCpuProbe *probe);
 /* False if there is none yet. It keeps about 15, and then drops the newest. */

@@ -4,7 +4,6 @@
 #include "core/record/live-run.h"
 
 #include "core/record/arena.h"
-#include "core/record/conversion.h"
 #include "core/record/private-folder.h"
 #include "core/record/result-name.h"
 #include "core/record/shell-words.h"
@@ -63,8 +62,8 @@ bool tl_live_run_signal(const TlLiveRun *run, int number) {
          kill(run->recorder, number) == 0;
 }
 
-TlRun *tl_live_run_snapshot(const TlLiveRun *run, const char *path, char **written,
-                            GError **error) {
+TlRun *tl_live_run_snapshot(const TlLiveRun *run, const char *path,
+                            const TlConversionWatcher *watcher, char **written, GError **error) {
   g_autoptr(TlRunNotes) notes = tl_run_notes_load(run->folder, error);
   if (!notes)
     return NULL;
@@ -77,25 +76,28 @@ TlRun *tl_live_run_snapshot(const TlLiveRun *run, const char *path, char **writt
   g_autofree char *spool = g_build_filename(run->folder, "spool", NULL);
   g_autofree char *copy = g_strdup_printf("%s/snapshot-%d", run->folder, getpid());
   TlRun *result = tl_arena_snapshot(arena, spool, copy, error)
-                      ? tl_conversion_run(copy, notes, &(TlConversionWatcher){0}, error)
+                      ? tl_conversion_run(copy, notes, watcher, error)
                       : NULL;
   g_unlink(copy);
   *written = g_strdup(notes->result);
   return result;
 }
 
+static bool read_hang(const TlRun *run, void *text) {
+  const TlFinding *first = &g_array_index(run->findings, TlFinding, 0);
+  *(char **)text = tl_finding_is_hang(first) ? g_strdup(first->text) : NULL;
+  return false;
+}
+
 char *tl_live_run_explain_hang(int32_t recorder) {
+  char *text = NULL;
   g_autoptr(GPtrArray) runs = tl_live_run_list();
   for (guint i = 0; i < runs->len; i++) {
     const TlLiveRun *run = runs->pdata[i];
     g_autofree char *path = g_build_filename(run->folder, "hang.tautline", NULL), *written = NULL;
-    g_autoptr(TlRun) so_far =
-        run->recorder == recorder ? tl_live_run_snapshot(run, path, &written, NULL) : NULL;
-    if (!so_far)
-      continue;
-    g_unlink(written);
-    const TlFinding *first = &g_array_index(so_far->findings, TlFinding, 0);
-    return tl_finding_is_hang(first) ? g_strdup(first->text) : NULL;
+    if (run->recorder == recorder)
+      tl_live_run_snapshot(run, path, &(TlConversionWatcher){.data = &text, .is_wanted = read_hang},
+                           &written, NULL);
   }
-  return NULL;
+  return text;
 }

@@ -1,7 +1,7 @@
 /* The user's runs that are being recorded just now, as another process finds them. */
 #pragma once
 
-#include "core/model/run.h"
+#include "core/record/conversion.h"
 #include "core/record/scratch.h"
 
 #include <gio/gio.h>
@@ -25,4 +25,5 @@ bool tl_live_run_signal(const TlLiveRun *run, int number);
 char *tl_live_run_explain_hang(int32_t recorder);
 /* Writes a result of the run so far, without disturbing it. With no path, it goes beside the result
  * to come. *written is where it went. Slow: call it off the main thread. */
-TlRun *tl_live_run_snapshot(const TlLiveRun *run, const char *path, char **written, GError **error);
+TlRun *tl_live_run_snapshot(const TlLiveRun *run, const char *path,
+                            const TlConversionWatcher *watcher, char **written, GError **error);

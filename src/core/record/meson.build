@@ -43,6 +43,9 @@ core_sources += files(
   'run-notes.c',
   'scratch.c',
   'signals.c',
+  'skeleton.c',
+  'span-alarm.c',
+  'spool-trim.c',
   'spool-writer.c',
   'watch.c',
 )

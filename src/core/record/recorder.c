@@ -14,6 +14,7 @@
 #include "core/record/readiness.h"
 #include "core/record/result-name.h"
 #include "core/record/scratch.h"
+#include "core/record/span-alarm.h"
 #include "core/record/watch.h"
 #include "core/store/store.h"
 
@@ -30,6 +31,7 @@ typedef struct {
   TlRunNotes *notes;
   TlScratch *scratch;
   TlArena *arena;
+  TlCpuSampling sampling;
   char **variables;
   TlRecordingProgress progress;
   GCancellable *cancellable;
@@ -94,6 +96,24 @@ static bool make_notes(Job *job, GError **error) {
   return result != NULL;
 }
 
+static void choose_sampling(Job *job) {
+  if (job->recorder->activity->no_samples)
+    return;
+  job->sampling = tl_cpu_sampling_choose(job->recorder->activity->sample_period);
+  g_autofree char *period = tl_time_format(job->sampling.period);
+  g_autofree char *text = g_strdup_printf(
+      _("This system does not allow perf_event_open, so running code was sampled only every %s, "
+        "and not in static programs. Setting kernel.perf_event_paranoid to 2 allows it."),
+      period);
+  if (job->sampling.by_ticks)
+    tl_run_notes_warn(job->notes, TL_SEVERITY_INFO, text);
+  else if (!job->sampling.period)
+    tl_run_notes_warn(job->notes, TL_SEVERITY_INFO,
+                      _("This system does not allow perf_event_open, so CPU time is known for each "
+                        "thread but not for each function. Setting kernel.perf_event_paranoid to 2 "
+                        "allows it."));
+}
+
 static bool make_arena(Job *job, bool attended, GError **error) {
   const TlActivity *activity = job->recorder->activity;
   g_autoptr(TlSettings) settings = tl_settings_load();
@@ -103,7 +123,11 @@ static bool make_arena(Job *job, bool attended, GError **error) {
       .paused = attended && (activity->start_paused || activity->delay > 0),
       .cpus = tl_processors_in_affinity(),
       .cpu_quota = tl_processors_in_quota("/"),
+      .window = {activity->keep_last, activity->keep_size},
   };
+  if (attended)
+    choose_sampling(job);
+  options.tick_period = job->sampling.by_ticks ? job->sampling.period : 0;
   if (attended) /* The other half of the disk is for the result, and for the target's own files. */
     options.spool_limit =
         activity->size_limit ? activity->size_limit : tl_scratch_room(job->scratch) / 2;
@@ -144,9 +168,11 @@ static bool launch_and_watch(Job *job, GError **error) {
   }
   tl_arena_set_target(job->arena, target);
   g_auto(TlLiveMark) mark = tl_live_run_announce(job->scratch);
+  TlSpanAlarm *alarm = tl_span_alarm_start(job->scratch->folder, job->notes, recorder->say);
   tl_watch_run(&(TlWatch){job->arena, target, strangers, &job->signals, recorder->control,
-                          recorder->say, &job->progress, job->notes});
+                          recorder->say, &job->progress, job->notes, job->sampling});
   tl_arena_finish(job->arena);
+  g_clear_pointer(&alarm, tl_span_alarm_stop);
   g_clear_pointer(&job->arena, tl_arena_free);
   tl_scratch_remove_arena(job->scratch);
   tl_run_notes_save(job->notes, job->scratch->folder, NULL);

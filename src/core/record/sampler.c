@@ -2,11 +2,9 @@
  * time goes to the calls that it was blocked in at either end, and otherwise is unknown. */
 #include "core/record/sampler.h"
 
-#include "core/record/cpu-probe.h"
 #include "core/record/process-tree.h"
 #include "core/record/process-view.h"
 
-#include <errno.h>
 #include <unistd.h>
 
 #define USUAL_GAP (10 * TL_MILLISECOND)
@@ -46,9 +44,8 @@ struct TlSampler {
   GPtrArray *events;
   TlTime before, now, due, cost;
   uint64_t ticks_before, ticks_now;
-  TlTime period;
+  TlCpuSampling sampling;
   unsigned looks, probes;
-  bool refused;
   bool attentive; /* there is a thread that only this can see */
 };
 
@@ -76,9 +73,10 @@ static void add_process(TlSampler *sampler, int32_t pid) {
                       g_memdup2(&process, sizeof process));
 }
 
-TlSampler *tl_sampler_new(TlArena *arena, int32_t target, const GArray *strangers, TlTime period) {
+TlSampler *tl_sampler_new(TlArena *arena, int32_t target, const GArray *strangers,
+                          TlCpuSampling sampling) {
   TlSampler *sampler = g_new0(TlSampler, 1);
-  sampler->period = period;
+  sampler->sampling = sampling;
   sampler->arena = arena;
   sampler->strangers = strangers;
   sampler->processes = g_hash_table_new_full(NULL, NULL, NULL, process_free);
@@ -89,10 +87,6 @@ TlSampler *tl_sampler_new(TlArena *arena, int32_t target, const GArray *stranger
   sampler->due = sampler->now + SHORTEST_GAP / 2;
   add_process(sampler, target);
   return sampler;
-}
-
-bool tl_sampler_was_refused(const TlSampler *sampler) {
-  return sampler->refused;
 }
 
 void tl_sampler_free(TlSampler *sampler) {
@@ -153,9 +147,20 @@ static TlRawEvent *add_stack(TlSampler *sampler, TlRawType type, Process *proces
 static void read_probe(TlSampler *sampler, Process *process, const Thread *thread) {
   TlCpuSample sample;
   while (thread->probe && tl_cpu_probe_next(thread->probe, &sample))
-    if (sample.time >= sampler->before - sampler->period)
+    if (sample.time >= sampler->before - sampler->sampling.period)
       add_stack(sampler, TL_RAW_SEEN_RUNNING, process, thread, &sample)->extra =
-          (uint64_t)sampler->period;
+          (uint64_t)sampler->sampling.period;
+}
+
+static void read_tick(TlSampler *sampler, Process *process, const Thread *thread, TlRawTick *tick) {
+  if (!tick->periods)
+    return;
+  uint32_t size = tick->size;
+  TlCpuSample sample = {(TlTime)(tick->time % TL_TIME_MAX), tick->registers,
+                        MIN(size, sizeof sample.stack)};
+  memcpy(sample.stack, tick->stack, sample.size);
+  add_stack(sampler, TL_RAW_SEEN_RUNNING, process, thread, &sample)->extra =
+      atomic_exchange(&tick->periods, 0) * (uint64_t)sampler->sampling.period;
 }
 
 static void tend_probe(TlSampler *sampler, Thread *thread, uint64_t waits, bool running) {
@@ -164,10 +169,9 @@ static void tend_probe(TlSampler *sampler, Thread *thread, uint64_t waits, bool 
   thread->probed_waits = waits;
   if (turn < SHORTEST_PROBED_TURN / 2)
     g_clear_pointer(&thread->probe, tl_cpu_probe_free);
-  if (!thread->probe && stirred && turn >= SHORTEST_PROBED_TURN && sampler->period &&
-      !sampler->refused && sampler->probes < MOST_PROBES) {
-    thread->probe = tl_cpu_probe_new(thread->tid, sampler->period);
-    sampler->refused = !thread->probe && !sampler->probes && errno != ESRCH;
+  if (!thread->probe && stirred && turn >= SHORTEST_PROBED_TURN && sampler->sampling.period &&
+      !sampler->sampling.by_ticks && sampler->probes < MOST_PROBES) {
+    thread->probe = tl_cpu_probe_new(thread->tid, sampler->sampling.period);
     sampler->probes += thread->probe != NULL;
   }
 }
@@ -228,9 +232,11 @@ static void announce(TlSampler *sampler, Process *process, Thread *thread) {
 }
 
 static void look_at_thread(TlSampler *sampler, Process *process, Thread *thread) {
-  const TlRawLedger *ledger = g_hash_table_lookup(sampler->ledgers, GINT_TO_POINTER(thread->tid));
+  TlRawLedger *ledger = g_hash_table_lookup(sampler->ledgers, GINT_TO_POINTER(thread->tid));
   thread->recorded |= ledger != NULL;
   read_probe(sampler, process, thread);
+  if (ledger && sampler->sampling.by_ticks)
+    read_tick(sampler, process, thread, tl_raw_tick_of(ledger));
   /* One of a recorded process may be just starting or ending. */
   if (!ledger &&
       (thread->recorded ? thread->tid != process->pid : process->recorded && thread->looks++ == 0))

@@ -5,14 +5,13 @@
 #pragma once
 
 #include "core/record/arena.h"
+#include "core/record/cpu-probe.h"
 
 typedef struct TlSampler TlSampler;
 
-/* strangers (TlTreeProcess) are this process's children that are not the target's. Running threads'
- * stacks are sampled once a period, unless that is 0. */
-TlSampler *tl_sampler_new(TlArena *arena, int32_t target, const GArray *strangers, TlTime period);
-/* Whether the system has refused to sample running threads. */
-bool tl_sampler_was_refused(const TlSampler *sampler);
+/* strangers (TlTreeProcess) are this process's children that are not the target's. */
+TlSampler *tl_sampler_new(TlArena *arena, int32_t target, const GArray *strangers,
+                          TlCpuSampling sampling);
 void tl_sampler_free(TlSampler *sampler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlSampler, tl_sampler_free)
 

@@ -19,9 +19,6 @@
 #define TIME_TO_END (5 * TL_SECOND)
 #define KILL_PERIOD (100 * TL_MILLISECOND)
 #define MOST_NAMED 4
-/* Not a round number, so as not to fall in step with the program's own timers. */
-#define USUAL_SAMPLE_PERIOD (4973 * TL_MICROSECOND)
-#define SHORTEST_SAMPLE_PERIOD TL_MILLISECOND
 
 typedef enum {
   TIMER_RESUME,
@@ -262,11 +259,8 @@ void tl_watch_run(const TlWatch *watch) {
   schedule(&watcher, TIMER_PROGRESS, 0);
   watch->progress->phase = TL_PHASE_RUNNING;
 
-  TlTime period = activity->no_samples      ? 0
-                  : activity->sample_period ? MAX(activity->sample_period, SHORTEST_SAMPLE_PERIOD)
-                                            : USUAL_SAMPLE_PERIOD;
   g_autoptr(TlSampler) sampler =
-      tl_sampler_new(watch->arena, watch->target, watch->strangers, period);
+      tl_sampler_new(watch->arena, watch->target, watch->strangers, watch->sampling);
   for (TlTime drain_at = 0;;) {
     take_signals(&watcher);
     take_commands(&watcher);
@@ -284,10 +278,5 @@ void tl_watch_run(const TlWatch *watch) {
     poll(inputs, G_N_ELEMENTS(inputs), (int)CLAMP(timer_ms, 0, drain_ms));
   }
   note_ending(&watcher, watcher.lets_go ? TL_ENDING_LET_GO : TL_ENDING_BY_ITSELF);
-  if (tl_sampler_was_refused(sampler))
-    tl_run_notes_warn(watch->notes, TL_SEVERITY_INFO,
-                      _("This system does not allow perf_event_open, so CPU time is known for each "
-                        "thread but not for each function. Setting kernel.perf_event_paranoid to 2 "
-                        "allows it."));
   send_progress(&watcher);
 }

@@ -3,6 +3,7 @@
 
 #include "core/record/arena.h"
 #include "core/record/control.h"
+#include "core/record/cpu-probe.h"
 #include "core/record/run-notes.h"
 #include "core/record/signals.h"
 
@@ -17,6 +18,7 @@ typedef struct {
   void (*say)(const char *line);
   TlRecordingProgress *progress;
   TlRunNotes *notes; /* gets the exit status and the ending */
+  TlCpuSampling sampling;
 } TlWatch;
 
 /* Returns when the target and all that it started have ended. Sleeps in between. */

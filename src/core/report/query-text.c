@@ -129,6 +129,10 @@ static void find_keys(TlRun *run, TlGrouping grouping, const char *text, uint32_
     TlProfileQuery query = {.primary = grouping, .range = TL_RANGE_ALL};
     g_autoptr(TlProfile) profile = tl_profile_new(run, &query, NULL);
     add_rows(run, profile->total, text, strcmp, keys);
+    for (TlObjectId id = 1; grouping == TL_GROUP_OBJECT && id <= TL_LAST_ID(run->objects); id++)
+      if (tl_object_is_annotated_span(tl_run_object(run, id)) &&
+          is_called(run, grouping, id, text, strcmp))
+        add_key(keys, id);
     if (!keys->len)
       add_rows(run, profile->total, text, g_ascii_strcasecmp, keys);
   }

@@ -47,24 +47,27 @@ static void list_code(TlListing *listing, const TlFrame *frame, const TlModule *
     return;
   }
   GString *text = g_string_new(NULL);
+  listing->module = frame->module;
+  listing->addresses = g_array_new(false, false, sizeof(uint64_t));
   for (unsigned i = 0; i < code->instructions->len; i++) {
     TlInstruction *instruction = &g_array_index(code->instructions, TlInstruction, i);
     g_string_append_printf(text, "%6" PRIx64 "  %s", instruction->address, instruction->text);
     if (instruction->target)
       g_string_append_printf(text, "  <%s>", g_strdelimit(instruction->target, "\r\n", ' '));
     g_string_append_c(text, '\n');
+    g_array_append_val(listing->addresses, instruction->address);
   }
   listing->text = g_string_free(text, false);
   listing->line = code->marked + 1;
 }
 
 TlListing *tl_listing_new(const TlRun *run, TlStackId stack, TlFrameId id) {
-  TlListing *listing = g_new0(TlListing, 1);
+  TlListing *listing = g_atomic_rc_box_new0(TlListing);
   const TlFrame *frame = tl_run_frame(run, id);
   g_autoptr(TlSourceFile) file = find_source(run, frame);
   if (file) {
-    *listing = (TlListing){g_steal_pointer(&file->text), frame->line, true,
-                           g_steal_pointer(&file->path), file->changed};
+    *listing = (TlListing){g_steal_pointer(&file->text), frame->line,   true,
+                           g_steal_pointer(&file->path), file->changed, .file = frame->file};
     return listing;
   }
   const TlModule *module = tl_run_module(run, frame->module);
@@ -75,10 +78,32 @@ TlListing *tl_listing_new(const TlRun *run, TlStackId stack, TlFrameId id) {
   return listing;
 }
 
-void tl_listing_free(TlListing *listing) {
+uint32_t tl_listing_locate(const TlFrame *frame, const void *data) {
+  const TlListing *listing = data;
+  if (!listing->addresses)
+    return listing->file && g_strcmp0(frame->file, listing->file) == 0 ? frame->line : 0;
+  const uint64_t *addresses = (const uint64_t *)listing->addresses->data;
+  uint32_t line = 0, count = listing->addresses->len;
+  if (frame->module != listing->module || frame->address > addresses[count - 1])
+    return 0;
+  while (line < count && addresses[line] <= frame->address)
+    line++;
+  return line;
+}
+
+TlListing *tl_listing_ref(TlListing *listing) {
+  return g_atomic_rc_box_acquire(listing);
+}
+
+static void listing_clear(void *data) {
+  TlListing *listing = data;
   g_free(listing->text);
   g_free(listing->path);
   g_free(listing->no_source);
   g_free(listing->no_code);
-  g_free(listing);
+  g_clear_pointer(&listing->addresses, g_array_unref);
+}
+
+void tl_listing_unref(TlListing *listing) {
+  g_atomic_rc_box_release_full(listing, listing_clear);
 }

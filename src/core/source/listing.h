@@ -11,10 +11,16 @@ typedef struct {
   bool changed;    /* the source is not what it was when the run was recorded */
   char *no_source; /* these two say why, in a translated sentence */
   char *no_code;
-  TlFrameId caller; /* without source: the nearest caller that has some, or 0 */
+  TlFrameId caller;  /* without source: the nearest caller that has some, or 0 */
+  const char *file;  /* of source: as its frames name it */
+  TlModuleId module; /* of machine code, with each line's address */
+  GArray *addresses;
 } TlListing;
 
 /* Reads files, so call it off the main thread. */
 TlListing *tl_listing_new(const TlRun *run, TlStackId stack, TlFrameId frame);
-void tl_listing_free(TlListing *listing);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlListing, tl_listing_free)
+/* A TlSiteLocator for a listing. */
+uint32_t tl_listing_locate(const TlFrame *frame, const void *listing);
+TlListing *tl_listing_ref(TlListing *listing);
+void tl_listing_unref(TlListing *listing);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlListing, tl_listing_unref)

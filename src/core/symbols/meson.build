@@ -18,6 +18,7 @@ core_sources += files(
   'download.c',
   'elf-file.c',
   'elf-headers.c',
+  'heap-name.c',
   'late-symbols.c',
   'member-path.c',
   'missing-symbols.c',

@@ -4,6 +4,7 @@
 #include "core/symbols/demangle.h"
 #include "core/symbols/die-name.h"
 #include "core/symbols/die.h"
+#include "core/symbols/heap-name.h"
 #include "core/symbols/member-path.h"
 #include "core/symbols/runtime.h"
 #include "core/symbols/symbol-table.h"
@@ -163,6 +164,25 @@ GArray *tl_module_reader_tail_calls(TlModuleReader *reader, uint64_t address, co
   if (reader->info && reader->files->binary)
     tl_tail_call_find(reader->info, reader->files->binary, address, callee, jumps);
   return jumps;
+}
+
+const char *tl_module_reader_member(TlModuleReader *reader, uint64_t address, unsigned outer_frames,
+                                    TlObjectType type, const char *line) {
+  Dwarf_Die unit, scope;
+  if (!reader->info || !tl_debug_info_find_unit(reader->info, address, &unit) ||
+      !tl_debug_info_find_function(reader->info, &unit, address, &scope))
+    return NULL;
+  g_autoptr(GArray) scopes = g_array_new(false, false, sizeof scope);
+  g_array_append_val(scopes, scope);
+  while (scopes->len < TL_DEBUG_INFO_MAX_DEPTH && enter_scope(&scope, address)) {
+    if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine) {
+      if (outer_frames-- == 0)
+        break;
+      g_array_set_size(scopes, 0);
+    }
+    g_array_append_val(scopes, scope);
+  }
+  return keep(reader, tl_heap_name_find(reader->info, scopes, type, line));
 }
 
 static GString *variable_from_symbol(const char *symbol) {

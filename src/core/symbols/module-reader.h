@@ -28,6 +28,10 @@ bool tl_module_reader_find_function(TlModuleReader *reader, const char *symbol, 
 /* The jumps of tl_tail_call_find(). */
 GArray *tl_module_reader_tail_calls(TlModuleReader *reader, uint64_t address, const char *callee);
 
+/* As tl_heap_name_find(), for the frame at address that is inside this many others there. */
+const char *tl_module_reader_member(TlModuleReader *reader, uint64_t address, unsigned outer_frames,
+                                    TlObjectType type, const char *line);
+
 /* The name of the static variable, or part of one, at address; NULL if unknown. Sets the file and
  * line of definition if they are known. */
 const char *tl_module_reader_variable(TlModuleReader *reader, uint64_t address,

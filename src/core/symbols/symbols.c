@@ -21,6 +21,7 @@ struct TlSymbols {
   TlSymbolSearch search;
   GHashTable *readers; /* by TlModuleId */
   GHashTable *sites;
+  GHashTable *members; /* user frame and type to a name, or NULL */
 };
 
 static unsigned hash_site(const void *key) {
@@ -40,6 +41,7 @@ TlSymbols *tl_symbols_new_searching(TlRun *run, const TlSymbolSearch *search) {
   symbols->search = *search;
   symbols->readers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)tl_module_reader_free);
   symbols->sites = g_hash_table_new_full(hash_site, same_site, g_free, NULL);
+  symbols->members = g_hash_table_new(NULL, NULL);
   return symbols;
 }
 
@@ -49,6 +51,7 @@ TlSymbols *tl_symbols_new(TlRun *run, GCancellable *cancellable) {
 }
 
 void tl_symbols_free(TlSymbols *symbols) {
+  g_hash_table_unref(symbols->members);
   g_hash_table_unref(symbols->sites);
   g_hash_table_unref(symbols->readers);
   g_free(symbols);
@@ -144,6 +147,39 @@ void tl_symbols_name_object(TlSymbols *symbols, TlObjectId id) {
     object->created_stack = tl_run_add_stack(symbols->run, &frame, 1);
     object->origin = TL_ORIGIN_DEFINITION;
   }
+}
+
+static char *read_line(const TlFrame *frame) {
+  g_autoptr(GBytes) file = frame->file ? tl_regular_file_read(frame->file, SOURCE_LIMIT) : NULL;
+  size_t size = 0;
+  const char *at = file ? g_bytes_get_data(file, &size) : NULL, *end = at ? at + size : NULL;
+  for (uint32_t line = 1; at && at < end; line++) {
+    const char *next = memchr(at, '\n', (size_t)(end - at));
+    if (line == frame->line)
+      return g_strndup(at, (size_t)((next ? next : end) - at));
+    at = next ? next + 1 : NULL;
+  }
+  return NULL;
+}
+
+void tl_symbols_name_member(TlSymbols *symbols, TlObjectId id) {
+  const TlRun *run = symbols->run;
+  TlObject *object = tl_run_object(run, id);
+  TlFrameId user = tl_run_stack(run, object->created_stack)->user_frame;
+  const TlFrame *frame = tl_run_frame(run, user);
+  void *key = GSIZE_TO_POINTER((uint64_t)user << 8 | object->type);
+  if (frame->line && !g_hash_table_contains(symbols->members, key)) {
+    /* The frames of one address are consecutive, and all but the last are inlined. */
+    unsigned outer_frames = 0;
+    while (tl_run_frame(run, user + outer_frames)->inlined)
+      outer_frames++;
+    g_autofree char *line = read_line(frame);
+    g_hash_table_insert(symbols->members, key,
+                        (char *)tl_module_reader_member(reader_of(symbols, frame->module),
+                                                        frame->address, outer_frames, object->type,
+                                                        line));
+  }
+  object->variable = g_hash_table_lookup(symbols->members, key);
 }
 
 static void add_sources(TlRun *run, bool embed) {

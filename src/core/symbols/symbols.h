@@ -40,6 +40,9 @@ bool tl_symbols_find_main(TlSymbols *symbols, TlModuleId module, uint64_t *addre
  * its definition its created_stack and origin. */
 void tl_symbols_name_object(TlSymbols *symbols, TlObjectId object);
 
+/* Names any other object after the member that it is, if that can be told at its created_stack. */
+void tl_symbols_name_member(TlSymbols *symbols, TlObjectId object);
+
 /* Sets the status of modules of interest that were never needed, fills run->sources, and diagnoses
  * the modules of interest that lack symbols. */
 void tl_symbols_finish(TlSymbols *symbols, bool embed_sources);

@@ -11,15 +11,13 @@
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
-#define N_GUTTERS 2
-
 struct _TlCodeView {
   GtkBox parent;
   GtkSourceView *view;
   GtkTextBuffer *buffer;
   GtkTextTag *marked;
   char *text; /* what buffer holds */
-  TlWeightGutter *gutters[N_GUTTERS];
+  TlWeightGutter *gutters[TL_N_WEIGHTS];
   GtkLabel *note;
   GtkWidget *search_bar, *search_entry;
   GtkSourceSearchContext *search;
@@ -75,14 +73,12 @@ void tl_code_view_show(TlCodeView *self, const TlListing *listing, const char *f
     tl_code_view_set_weights(self, NULL);
   }
   gtk_source_view_set_show_line_numbers(self->view, listing->is_source);
-  for (size_t i = 0; i < N_GUTTERS; i++)
-    gtk_widget_set_visible(GTK_WIDGET(self->gutters[i]), listing->is_source);
   gtk_label_set_text(self->note, note ? note : "");
   mark_line(self, listing->line);
 }
 
 void tl_code_view_set_weights(TlCodeView *self, GArray *lines) {
-  for (size_t i = 0; i < N_GUTTERS; i++)
+  for (size_t i = 0; i < TL_N_WEIGHTS; i++)
     tl_weight_gutter_set_lines(self->gutters[i], lines);
 }
 
@@ -146,17 +142,18 @@ static void add_search_bar(TlCodeView *self) {
 }
 
 static void add_gutters(TlCodeView *self) {
-  const char *const headings[N_GUTTERS][2] = {
+  const char *const headings[TL_N_WEIGHTS][2] = {
       {_("Impact"), _("Time on the critical path that ended with a signal on this line")},
       {_("Wait"), _("Time that all threads waited on this line")},
+      {_("CPU"), _("Time that all threads ran on this line, or in what it calls")},
   };
   GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
   gtk_widget_add_css_class(row, "gutter-headings");
   GtkSourceGutter *gutter = gtk_source_view_get_gutter(self->view, GTK_TEXT_WINDOW_LEFT);
-  for (int i = 0; i < N_GUTTERS; i++) {
-    self->gutters[i] = tl_weight_gutter_new(i == 0);
+  for (int i = 0; i < TL_N_WEIGHTS; i++) {
+    self->gutters[i] = tl_weight_gutter_new((TlWeight)i);
     gtk_source_gutter_insert(gutter, GTK_SOURCE_GUTTER_RENDERER(self->gutters[i]),
-                             GTK_SOURCE_VIEW_GUTTER_POSITION_LINES - N_GUTTERS + i);
+                             GTK_SOURCE_VIEW_GUTTER_POSITION_LINES - TL_N_WEIGHTS + i);
     GtkLabel *heading = tl_caption_add(row, headings[i][0], "weights");
     g_object_set(heading, "xalign", 0.88, "tooltip-text", headings[i][1], NULL);
     g_object_bind_property(self->gutters[i], "visible", heading, "visible", G_BINDING_DEFAULT);

@@ -39,6 +39,7 @@ typedef struct {
   TlStackId stack;
   TlFrameId frame;
   TlProfileQuery *query;
+  TlListing *listing; /* or NULL */
 } Job;
 
 static const TlFrame *shown_frame(TlFramePane *self) {
@@ -49,13 +50,14 @@ static void free_job(void *data) {
   Job *job = data;
   tl_run_unref(job->run);
   tl_profile_query_free(job->query);
+  g_clear_pointer(&job->listing, tl_listing_unref);
   g_free(job);
 }
 
 static void start_job(TlFramePane *self, GTaskThreadFunc work, GAsyncReadyCallback done) {
   TlProfileQuery query = tl_view_state_query(self->state);
   Job job = {tl_run_ref(tl_view_state_run(self->state)), self->stack, self->frame,
-             tl_profile_query_copy(&query)};
+             tl_profile_query_copy(&query), self->listing ? tl_listing_ref(self->listing) : NULL};
   /* The task holds no reference to the pane, which cancels it when disposed. */
   g_autoptr(GTask) task = g_task_new(NULL, self->loading, done, self);
   g_task_set_task_data(task, g_memdup2(&job, sizeof job), free_job);
@@ -64,8 +66,8 @@ static void start_job(TlFramePane *self, GTaskThreadFunc work, GAsyncReadyCallba
 
 static void weigh(GTask *task, void *object, void *data, GCancellable *cancellable) {
   const Job *job = data;
-  const char *file = tl_run_frame(job->run, job->frame)->file;
-  GArray *lines = tl_sites_lines(job->run, job->query, file, cancellable);
+  GArray *lines =
+      tl_sites_lines(job->run, job->query, tl_listing_locate, job->listing, cancellable);
   g_task_return_pointer(task, lines, lines ? (GDestroyNotify)g_array_unref : NULL);
 }
 
@@ -89,7 +91,7 @@ static const char *choose_note(TlFramePane *self) {
 }
 
 static void show_listing(TlFramePane *self, TlListing *listing, const char *otherwise) {
-  g_clear_pointer(&self->listing, tl_listing_free);
+  g_clear_pointer(&self->listing, tl_listing_unref);
   self->listing = listing;
   const TlListing shown = listing ? *listing : (TlListing){0};
   if (shown.changed)
@@ -109,14 +111,14 @@ static void show_listing(TlFramePane *self, TlListing *listing, const char *othe
   gtk_widget_set_visible(GTK_WIDGET(self->code), shown.text != NULL);
   if (shown.text)
     tl_code_view_show(self->code, listing, shown_frame(self)->file, choose_note(self));
-  if (shown.is_source)
+  if (shown.text)
     start_job(self, weigh, on_weighed);
 }
 
 static void list(GTask *task, void *object, void *data, GCancellable *cancellable) {
   const Job *job = data;
   g_task_return_pointer(task, tl_listing_new(job->run, job->stack, job->frame),
-                        (GDestroyNotify)tl_listing_free);
+                        (GDestroyNotify)tl_listing_unref);
 }
 
 static void on_listed(GObject *object, GAsyncResult *result, void *self) {
@@ -224,7 +226,7 @@ static gboolean grab_focus(GtkWidget *widget) {
 static void dispose(GObject *object) {
   TlFramePane *self = TL_FRAME_PANE(object);
   stop_loading(self);
-  g_clear_pointer(&self->listing, tl_listing_free);
+  g_clear_pointer(&self->listing, tl_listing_unref);
   g_clear_object(&self->state);
   G_OBJECT_CLASS(tl_frame_pane_parent_class)->dispose(object);
 }

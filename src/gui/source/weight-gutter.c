@@ -8,7 +8,7 @@
 
 struct _TlWeightGutter {
   GtkSourceGutterRenderer parent;
-  bool impact;
+  TlWeight weight;
   GArray *lines;
   TlTime most;
 };
@@ -17,7 +17,7 @@ G_DEFINE_FINAL_TYPE(TlWeightGutter, tl_weight_gutter, GTK_SOURCE_TYPE_GUTTER_REN
 
 static TlTime weight_of(TlWeightGutter *self, unsigned index) {
   const TlSiteLine *line = &g_array_index(self->lines, TlSiteLine, index);
-  return self->impact ? line->impact : line->wait;
+  return (TlTime[]){line->impact, line->wait, line->cpu}[self->weight];
 }
 
 static int by_line(const void *one, const void *other) {
@@ -39,7 +39,8 @@ static void snapshot_line(GtkSourceGutterRenderer *renderer, GtkSnapshot *snapsh
       lines, line, GTK_SOURCE_GUTTER_RENDERER_ALIGNMENT_MODE_CELL, &y, &height);
   const TlPalette *palette = tl_palette_get();
   float width = (float)gtk_widget_get_width(GTK_WIDGET(self)) - 1;
-  GdkRGBA tint = palette->classes[self->impact ? TL_CLASS_SERIAL : TL_CLASS_IDLE].color;
+  static const TlConcurrencyClass hues[] = {TL_CLASS_SERIAL, TL_CLASS_IDLE, TL_CLASS_PARALLEL};
+  GdkRGBA tint = palette->classes[hues[self->weight]].color;
   tint.alpha = 0.06F + 0.34F * (float)weight / (float)self->most;
   gtk_snapshot_append_color(snapshot, &tint,
                             &GRAPHENE_RECT_INIT(0, (float)y, width, (float)height));
@@ -62,6 +63,7 @@ void tl_weight_gutter_set_lines(TlWeightGutter *self, GArray *lines) {
   self->most = 0;
   for (unsigned i = 0; lines && i < lines->len; i++)
     self->most = MAX(self->most, weight_of(self, i));
+  gtk_widget_set_visible(GTK_WIDGET(self), self->weight != TL_WEIGHT_CPU || self->most > 0);
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -80,8 +82,8 @@ static void tl_weight_gutter_init(TlWeightGutter *self) {
   tl_palette_watch(GTK_WIDGET(self));
 }
 
-TlWeightGutter *tl_weight_gutter_new(bool impact) {
+TlWeightGutter *tl_weight_gutter_new(TlWeight weight) {
   TlWeightGutter *self = g_object_new(TL_TYPE_WEIGHT_GUTTER, NULL);
-  self->impact = impact;
+  self->weight = weight;
   return self;
 }

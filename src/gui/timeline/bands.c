@@ -1,9 +1,7 @@
 #include "gui/timeline/bands.h"
 
-/* A frame unpacks at most this many chunks. Past that, a lane's bands merge into its chunks'
- * extents.
- */
-#define MOST_CHUNKS 24
+/* A lane unpacks at most this many chunks. Past that, its bands merge into its chunks' extents. */
+#define MOST_CHUNKS 3
 
 typedef struct {
   const TlScene *scene;
@@ -45,23 +43,16 @@ static void draw_stream(Pen *pen, const TlStream *stream, bool only_named) {
   g_auto(TlCursor) cursor = tl_cursor_at(last > first ? stream : NULL, visible.start);
   for (const TlExtent *extent; (extent = tl_cursor_next(&cursor)) && extent->start < visible.end;) {
     const TlObject *object = tl_run_object(run, extent->object);
-    if (!only_named || (object->type >= TL_OBJECT_TASK && object->variable))
+    if (!only_named || tl_object_is_annotated_span(object))
       draw(pen, extent->start, extent->end, extent->object);
   }
 }
 
-void tl_bands_draw(const TlScene *scene, TlDrawList *list) {
+void tl_bands_draw(const TlScene *scene, TlDrawList *list, TlLaneId lane, TlBand band) {
   const TlRun *run = tl_scene_run(scene);
-  Pen pen = {scene, list, .chunks_left = MOST_CHUNKS};
-  tl_draw_list_clip(list, scene->plot_left, scene->width, scene->lanes);
-  int first = MAX(tl_scene_row_at(scene, tl_scene_scrolling_band(scene).top), 0);
-  for (int row = first; row < (int)scene->rows->shown->len && tl_scene_shows_row(scene, row);
-       row++) {
-    TlLaneId lane = tl_rows_get(scene->rows, row)->lane;
-    if (lane > TL_LAST_ID(run->threads))
-      continue;
-    pen.band = tl_scene_row_band(scene, row);
-    draw_stream(&pen, tl_run_stream(run, TL_STREAM_VISITS, lane), false);
-    draw_stream(&pen, tl_run_stream(run, TL_STREAM_SPANS, lane), true);
-  }
+  Pen pen = {scene, list, band, .chunks_left = MOST_CHUNKS};
+  if (lane > TL_LAST_ID(run->threads))
+    return;
+  draw_stream(&pen, tl_run_stream(run, TL_STREAM_VISITS, lane), false);
+  draw_stream(&pen, tl_run_stream(run, TL_STREAM_SPANS, lane), true);
 }

@@ -4,4 +4,4 @@
 #include "gui/timeline/draw-list.h"
 
 /* Shades the time that each thread on screen spends in them, behind its lane. */
-void tl_bands_draw(const TlScene *scene, TlDrawList *list);
+void tl_bands_draw(const TlScene *scene, TlDrawList *list, TlLaneId lane, TlBand band);

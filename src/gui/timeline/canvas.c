@@ -146,6 +146,12 @@ static void on_state_changed(TlCanvas *self, unsigned changes) {
     self->scene.arrangement.filters = now(self)->filters;
     tl_indexer_start(self->indexer, now(self)->path, now(self)->cpus);
   }
+  if (changes & (TL_CHANGED_SPANS | TL_CHANGED_BUDGET)) {
+    const TlSpanSeries *spans = tl_view_state_spans(self->state);
+    self->scene.spans = spans && spans->places->len ? spans : NULL;
+    self->scene.budget = tl_view_state_budget(self->state);
+    tl_canvas_rearrange(self);
+  }
   if (changes & TL_CHANGED_VISIBLE) {
     self->glide_from = self->scene.visible;
     forget_hover(self);

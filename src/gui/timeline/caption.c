@@ -199,6 +199,9 @@ char *tl_caption_describe(const TlScene *scene, const TlHit *hit) {
     write_lane(&writer, hit->lane);
   else if (hit->zone == TL_ZONE_CONCURRENCY || hit->zone == TL_ZONE_OVERVIEW)
     write_concurrency(&writer, hit->time);
+  else if (hit->zone == TL_ZONE_SPANS && item->place.thread)
+    line(&writer, _("A span of %s in %s. Click to see its critical path."),
+         length(&writer, tl_place_length(item->place)), name(&writer, item->place.thread));
   else if (hit->zone == TL_ZONE_RULER)
     line(&writer, "%s", instant(&writer, hit->time));
 

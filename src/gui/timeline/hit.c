@@ -147,7 +147,12 @@ TlHit tl_hit_test(const TlScene *scene, const TlDrawList *drawn, double x, doubl
   hit.zone = in_overview                            ? TL_ZONE_OVERVIEW
              : tl_band_holds(scene->ruler, y)       ? TL_ZONE_RULER
              : tl_band_holds(scene->concurrency, y) ? TL_ZONE_CONCURRENCY
+             : tl_band_holds(scene->span_strip, y)  ? TL_ZONE_SPANS
                                                     : TL_ZONE_PATH;
+  TlTime reach = tl_scene_time_of_pixels(scene, scene->visible, ARROW_REACH);
+  if (hit.zone == TL_ZONE_SPANS)
+    hit.selection.place =
+        tl_span_series_longest(scene->spans, (TlRange){hit.time - reach, hit.time + reach});
   if (hit.zone == TL_ZONE_PATH)
     hit_path(scene, TL_LANE_WHOLE, &hit);
   return hit;

@@ -8,6 +8,7 @@ typedef enum {
   TL_ZONE_OVERVIEW,
   TL_ZONE_RULER,
   TL_ZONE_CONCURRENCY,
+  TL_ZONE_SPANS, /* the selection's place is the span */
   TL_ZONE_PATH,
   TL_ZONE_FOLD, /* the mark that folds a group */
   TL_ZONE_NAME,

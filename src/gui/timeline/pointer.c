@@ -127,6 +127,8 @@ static void click(Pointer *self) {
     tl_canvas_show(self->canvas, (TlRange){start, start + length}, true);
   else if (hit->zone == TL_ZONE_FOLD)
     toggle_fold(self, hit->lane);
+  else if (hit->zone == TL_ZONE_SPANS)
+    tl_view_state_show_span(tl_canvas_state(self->canvas), hit->selection.place);
   else if (hit->zone == TL_ZONE_RULER)
     tl_view_state_set_range(tl_canvas_state(self->canvas), (TlRange){0});
   else

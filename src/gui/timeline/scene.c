@@ -14,7 +14,8 @@ void tl_scene_lay_out(TlScene *scene) {
   scene->overview = (TlBand){0, line + (cramped ? 4 : 12) * pixel};
   scene->ruler = below(scene->overview, line + 8 * pixel);
   scene->concurrency = below(scene->ruler, (cramped ? 2 : 4) * line + 4 * pixel);
-  scene->path_strip = below(scene->concurrency, line + (cramped ? 10 : 16) * pixel);
+  scene->span_strip = below(scene->concurrency, scene->spans ? scene->concurrency.height : 0);
+  scene->path_strip = below(scene->span_strip, line + (cramped ? 10 : 16) * pixel);
   scene->lanes =
       below(scene->path_strip, MAX(scene->height - tl_band_bottom(scene->path_strip), 1));
 

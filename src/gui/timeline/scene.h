@@ -2,6 +2,7 @@
  * Lengths are in device pixels, and y grows downwards. */
 #pragma once
 
+#include "core/analysis/span-series.h"
 #include "gui/selection.h"
 #include "gui/timeline/rows.h"
 #include "gui/timeline/viewport.h"
@@ -17,6 +18,8 @@ typedef struct {
   const TlStream *path;
   TlArrangement arrangement;
   bool arrows;
+  const TlSpanSeries *spans; /* NULL for no strip of them */
+  TlTime budget;
 
   TlRange visible;
   TlRange range; /* selected; empty if there is none */
@@ -33,7 +36,7 @@ typedef struct {
 
   /* Set by tl_scene_lay_out(). Names lie left of plot_left, and time runs from there to width. */
   int plot_left;
-  TlBand overview, ruler, concurrency, path_strip, lanes;
+  TlBand overview, ruler, concurrency, span_strip, path_strip, lanes;
   int row_height;
   int n_fixed; /* pinned rows that do not scroll */
 } TlScene;

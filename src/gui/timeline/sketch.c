@@ -122,6 +122,27 @@ static void draw_concurrency(TlFrameParts *frame) {
     tl_draw_list_box(frame->list, x, x + dash, line, &frame->list->inks.dim_text);
 }
 
+/* The budget lies at half the height, and what is over twice as long is cut. */
+static void draw_spans(const TlScene *scene, TlDrawList *list) {
+  g_autofree char *budget = tl_time_format(scene->budget);
+  rule_under(scene, list, scene->span_strip);
+  draw_title(scene, list, scene->span_strip, _("Spans"), budget);
+  TlBand band = inset(scene->span_strip, 4 * scene->scale, scene->scale);
+  tl_draw_list_clip(list, scene->plot_left, scene->width, band);
+  for (int x = scene->plot_left; x < scene->width; x++) {
+    TlRange pixel = {tl_viewport_time_at(scene->visible, tl_scene_place_at(scene, x)),
+                     tl_viewport_time_at(scene->visible, tl_scene_place_at(scene, x + 1))};
+    TlTime length = tl_place_length(tl_span_series_longest(scene->spans, pixel));
+    double share = MIN((double)length / (double)MAX(2 * scene->budget, 1), 1);
+    int height = length ? MAX((int)(share * band.height), 2 * scene->scale) : 0;
+    tl_draw_list_box(
+        list, x, x + 1, (TlBand){tl_band_bottom(band) - height, height},
+        &list->inks.classes[1 + (length > scene->budget ? TL_CLASS_SERIAL : TL_CLASS_PARALLEL)]);
+  }
+  tl_draw_list_box(list, scene->plot_left, scene->width,
+                   (TlBand){band.top + band.height / 2, scene->scale}, &list->inks.dim_text);
+}
+
 /* How much of the path is a lane's, or nothing if none is. */
 static char *share_of_path(const TlScene *scene, TlLaneId lane) {
   TlTime whole = tl_track_end(tl_scene_track(scene, TL_LAYER_PATH, TL_LANE_WHOLE));
@@ -180,6 +201,7 @@ static void draw_row(TlFrameParts *frame, int index, TlBand clip) {
 
   tl_draw_list_clip(list, scene->plot_left, scene->width, clip);
   draw_grid(scene, list, band, &list->inks.band);
+  tl_bands_draw(scene, list, row->lane, band);
   TlRowParts parts = tl_scene_row_parts(scene, index);
   if (!row->open)
     tl_strip_path(frame, row->lane, parts.path);
@@ -231,13 +253,14 @@ void tl_sketch(const TlScene *scene, const TlPalette *palette, TlDrawList *list)
   rule_under(scene, list, scene->ruler);
   rule_under(scene, list, scene->concurrency);
   rule_under(scene, list, scene->path_strip);
+  if (scene->spans)
+    draw_spans(scene, list);
 
   draw_overview(&frame);
   draw_concurrency(&frame);
   draw_title(scene, list, scene->path_strip, _("Critical path"), "");
   tl_strip_path(&frame, TL_LANE_WHOLE,
                 inset(scene->path_strip, 3 * scene->scale, 4 * scene->scale));
-  tl_bands_draw(scene, list);
   draw_rows(&frame);
   tl_draw_list_clip(list, 0, scene->width, all);
   tl_draw_list_box(list, scene->plot_left - scene->scale, scene->plot_left, all, &list->inks.grid);

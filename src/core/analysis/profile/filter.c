@@ -72,3 +72,8 @@ void tl_filters_add(GArray *filters, const TlFilter *filter) {
   }
   g_array_append_val(filters, *filter);
 }
+
+bool tl_filter_is_span(const TlFilter *filter, const TlRun *run) {
+  return filter->grouping == TL_GROUP_OBJECT && !filter->exclude && !(filter->key & TL_KEY_FOLD) &&
+         tl_object_is_annotated_span(tl_run_object(run, TL_KEY_ID(filter->key)));
+}

@@ -56,6 +56,9 @@ typedef struct {
   bool exclude;
 } TlFilter;
 
+/* A filter that keeps an annotated task or frame keeps its threads' time within it. */
+bool tl_filter_is_span(const TlFilter *filter, const TlRun *run);
+
 /* For a chip: "Object: ledger_lock", "Thread: not worker (3)". Plain text, not markup. */
 char *tl_filter_label(const TlFilter *filter, const TlRun *run);
 

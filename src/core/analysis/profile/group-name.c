@@ -52,8 +52,12 @@ static char *object_name(const TlRun *run, TlKey key) {
   const TlObject *first = tl_run_object(run, TL_KEY_ID(key));
   g_autofree char *place =
       tl_run_location_name(run, tl_run_stack(run, first->created_stack)->user_frame);
+  g_autofree char *member = first->variable && !first->module && first->address
+                                ? tl_run_object_name(run, TL_KEY_ID(key))
+                                : NULL;
   return g_strdup_printf("%u × %s at %s", TL_KEY_NUMBER(key),
-                         tl_term_keyword(TL_TERMS_OBJECT_TYPE, first->type), place);
+                         member ? member : tl_term_keyword(TL_TERMS_OBJECT_TYPE, first->type),
+                         place);
 }
 
 static const char *name_of_nothing(TlGrouping grouping) {

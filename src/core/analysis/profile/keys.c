@@ -262,7 +262,7 @@ static bool decide(TlKeys *keys, Axis axis, const TlTally *tally) {
   unsigned required = 0, met = 0;
   for (guint i = 0; i < keys->filters->len; i++) {
     const TlFilter *filter = &g_array_index(keys->filters, TlFilter, i);
-    if (axis_of(filter->grouping) != axis)
+    if (axis_of(filter->grouping) != axis || tl_filter_is_span(filter, keys->run))
       continue;
     bool match = matches(keys, filter, tally);
     if (filter->exclude && match)

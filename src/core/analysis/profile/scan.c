@@ -58,6 +58,8 @@ static void scan_path(Scanner *scanner) {
   TlTally tally = {.longest_start = -1};
   for (TlRange piece; tl_path_cursor_next(&cursor, &piece) && goes_on(scanner);) {
     const TlSegment *segment = cursor.segment;
+    if (scanner->scan->thread && segment->thread != scanner->scan->thread)
+      continue;
     if (segment->start != tally.longest_start) {
       give_sums(scanner, &tally);
       tally = (TlTally){
@@ -152,12 +154,13 @@ static void scan_thread(Scanner *scanner, TlThreadId id) {
   }
 }
 
-static void scan_threads(Scanner *scanner) {
+static void scan_threads(Scanner *scanner, void (*scan_one)(Scanner *, TlThreadId)) {
   const TlScan *scan = scanner->scan;
-  for (TlThreadId id = 1; id <= TL_LAST_ID(scan->run->threads); id++)
+  TlThreadId last = scan->thread ? scan->thread : TL_LAST_ID(scan->run->threads);
+  for (TlThreadId id = MAX(scan->thread, 1); id <= last; id++)
     if (!g_cancellable_is_cancelled(scan->cancellable) &&
         (!scan->wants_thread || scan->wants_thread(scan->data, id)))
-      scan_thread(scanner, id);
+      scan_one(scanner, id);
 }
 
 static void scan_samples(Scanner *scanner, TlThreadId id) {
@@ -205,16 +208,15 @@ void tl_scan_events(const TlScan *scan, TlRange part) {
   if (scan->scope == TL_SCOPE_PATH) {
     scan_path(&scanner);
   } else if (scan->scope != TL_SCOPE_THREADS) {
-    for (TlThreadId id = 1; id <= TL_LAST_ID(scan->run->threads); id++)
-      scan_samples(&scanner, id);
+    scan_threads(&scanner, scan_samples);
   } else if (!(scan->detail & TL_DETAIL_LEVEL)) {
     scanner.fine = tl_scan_is_small(scan->run);
-    scan_threads(&scanner);
+    scan_threads(&scanner, scan_thread);
   } else {
     while (part.start < part.end && !g_cancellable_is_cancelled(scan->cancellable)) {
       scanner.part = part;
       scanner.levels = tl_level_index_new(scan->run, scan->query->cpus, &scanner.part);
-      scan_threads(&scanner);
+      scan_threads(&scanner, scan_thread);
       tl_level_index_free(scanner.levels);
       part.start = scanner.part.end;
     }

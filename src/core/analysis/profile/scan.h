@@ -15,6 +15,7 @@ typedef struct {
   bool (*wants_thread)(void *data, TlThreadId thread); /* optional: saves reading the others */
   void *data;
   GCancellable *cancellable;
+  TlThreadId thread; /* 0 for all */
 } TlScan;
 
 /* Gives take the time within part of the query's range. A wait is counted in the part where it or

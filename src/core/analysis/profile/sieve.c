@@ -32,12 +32,45 @@ static bool wants_thread(void *data, TlThreadId thread) {
   return tl_keys_pass_thread(((Gatherer *)data)->keys, thread);
 }
 
+static bool keeps_span(const TlSieve *sieve, TlObjectId object) {
+  const GArray *filters = sieve->query->filters;
+  for (guint i = 0; filters && i < filters->len; i++) {
+    const TlFilter *filter = &g_array_index(filters, TlFilter, i);
+    if ((!object || filter->key == object) && tl_filter_is_span(filter, sieve->run))
+      return true;
+  }
+  return false;
+}
+
+/* Spans may nest, so each thread's are read from the last, which meets the outer ones first. */
+static void scan_spans(const TlSieve *sieve, TlScan scan) {
+  TlProfileQuery query = *sieve->query;
+  scan.query = &query;
+  for (scan.thread = 1; scan.thread <= TL_LAST_ID(sieve->run->threads); scan.thread++) {
+    TlRange left = sieve->query->range;
+    g_auto(TlCursor) spans =
+        tl_cursor_at(tl_run_stream(sieve->run, TL_STREAM_SPANS, scan.thread), TL_TIME_MAX);
+    for (const TlExtent *span;
+         (span = tl_cursor_previous(&spans)) && !g_cancellable_is_cancelled(sieve->cancellable);) {
+      if (!span->object || !keeps_span(sieve, span->object))
+        continue;
+      query.range = (TlRange){MAX(span->start, left.start), MIN(span->end, left.end)};
+      tl_scan_events(&scan, query.range);
+      left.end = MIN(left.end, span->start);
+    }
+  }
+}
+
 void tl_sieve_gather(const TlSieve *sieve, TlScope scope, TlTallyTable *table) {
   const GArray *filters = sieve->query->filters;
   Gatherer gatherer = {sieve->keys, table, filters && filters->len};
   TlDetail detail = table->detail | tl_keys_filter_detail(sieve->keys);
-  tl_tallies_read(&(TlScan){sieve->run, sieve->query, scope, detail, take, wants_thread, &gatherer,
-                            sieve->cancellable});
+  TlScan scan = {sieve->run, sieve->query, scope,     detail,
+                 take,       wants_thread, &gatherer, sieve->cancellable};
+  if (keeps_span(sieve, 0))
+    scan_spans(sieve, scan);
+  else
+    tl_tallies_read(&scan);
 }
 
 bool tl_sieve_counts_waits(const TlSieve *sieve) {

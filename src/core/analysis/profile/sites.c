@@ -45,18 +45,17 @@ static int compare_lines(gconstpointer first, gconstpointer second) {
   return (a > b) - (a < b);
 }
 
-/* Appends amount once for each distinct line of file on the stack. */
-static void add_lines(GArray *lines, const TlRun *run, TlStackId stack, const char *file,
+/* Appends amount once for each distinct line on the stack. */
+static void add_lines(GArray *lines, const TlRun *run, TlStackId stack, const uint32_t *frame_lines,
                       TlSiteLine amount) {
   guint first = lines->len;
   uint32_t depth;
   const TlFrameId *frames = tl_run_stack_frames(run, stack, &depth);
   for (uint32_t i = 0; i < depth; i++) {
-    const TlFrame *frame = tl_run_frame(run, frames[i]);
-    bool is_new = frame->line && g_strcmp0(frame->file, file) == 0;
+    amount.line = frame_lines[frames[i]];
+    bool is_new = amount.line != 0;
     for (guint j = first; is_new && j < lines->len; j++)
-      is_new = g_array_index(lines, TlSiteLine, j).line != frame->line;
-    amount.line = frame->line;
+      is_new = g_array_index(lines, TlSiteLine, j).line != amount.line;
     if (is_new)
       g_array_append_val(lines, amount);
   }
@@ -70,6 +69,7 @@ static void merge_lines(GArray *lines) {
     if (length && g_array_index(lines, TlSiteLine, length - 1).line == line.line) {
       g_array_index(lines, TlSiteLine, length - 1).impact += line.impact;
       g_array_index(lines, TlSiteLine, length - 1).wait += line.wait;
+      g_array_index(lines, TlSiteLine, length - 1).cpu += line.cpu;
     } else {
       g_array_index(lines, TlSiteLine, length++) = line;
     }
@@ -77,24 +77,33 @@ static void merge_lines(GArray *lines) {
   g_array_set_size(lines, length);
 }
 
-GArray *tl_sites_lines(const TlRun *run, const TlProfileQuery *query, const char *file,
-                       GCancellable *cancellable) {
+GArray *tl_sites_lines(const TlRun *run, const TlProfileQuery *query, TlSiteLocator *locate,
+                       const void *data, GCancellable *cancellable) {
   g_autoptr(TlKeys) keys = tl_keys_new(run, query->filters);
   TlSieve sieve = {run, query, keys, cancellable};
   g_auto(TlTallyTable) table = {TL_DETAIL_SITE};
   tl_sieve_gather(&sieve, TL_SCOPE_PATH, &table);
   if (tl_sieve_counts_waits(&sieve))
     tl_sieve_gather(&sieve, TL_SCOPE_THREADS, &table);
+  g_auto(TlTallyTable) samples = {TL_DETAIL_SITE};
+  tl_sieve_gather(&sieve, TL_SCOPE_CPU, &samples);
   if (g_cancellable_is_cancelled(cancellable))
     return NULL;
 
+  g_autofree uint32_t *frame_lines = g_new0(uint32_t, run->frames->len);
+  for (TlFrameId id = 1; id <= TL_LAST_ID(run->frames); id++)
+    frame_lines[id] = locate(tl_run_frame(run, id), data);
   GArray *lines = g_array_new(false, false, sizeof(TlSiteLine));
+  for (uint32_t i = 0; i < samples.length; i++)
+    add_lines(lines, run, samples.tallies[i].stack, frame_lines,
+              (TlSiteLine){.cpu = samples.tallies[i].time});
   for (uint32_t i = 0; i < table.length; i++) {
     const TlTally *tally = &table.tallies[i];
     if (tally->bucket)
-      add_lines(lines, run, tally->stack, file, (TlSiteLine){.wait = tally->time + tally->ready});
+      add_lines(lines, run, tally->stack, frame_lines,
+                (TlSiteLine){.wait = tally->time + tally->ready});
     else if (tally->category == TL_CATEGORY_IMPACT)
-      add_lines(lines, run, tally->stack, file, (TlSiteLine){.impact = tally->time});
+      add_lines(lines, run, tally->stack, frame_lines, (TlSiteLine){.impact = tally->time});
   }
   merge_lines(lines);
   return lines;

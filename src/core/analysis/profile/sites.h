@@ -23,8 +23,12 @@ typedef struct {
   uint32_t line;
   TlTime impact; /* ended by a signal here */
   TlTime wait;   /* of all the waits begun here */
+  TlTime cpu;    /* of all threads' samples */
 } TlSiteLine;
 
-/* TlSiteLine in order, for the lines of file (as in TlFrame) that have any time. */
-GArray *tl_sites_lines(const TlRun *run, const TlProfileQuery *query, const char *file,
-                       GCancellable *cancellable);
+/* Which line of a text a frame is at, from 1; 0 if it is elsewhere. */
+typedef uint32_t TlSiteLocator(const TlFrame *frame, const void *data);
+
+/* TlSiteLine in order, for the lines that have any time. */
+GArray *tl_sites_lines(const TlRun *run, const TlProfileQuery *query, TlSiteLocator *locate,
+                       const void *data, GCancellable *cancellable);

@@ -1,5 +1,7 @@
 #include "core/analysis/replay/script.h"
 
+#include "core/analysis/replay/pools.h"
+
 /* A longer time to wake up was spent waiting for a processor, which replay works out itself. */
 #define LONGEST_WAKE_IN_A_CROWD (100 * TL_MICROSECOND)
 #define DEFAULT_WAKE (5 * TL_MICROSECOND)
@@ -218,7 +220,9 @@ TlScript *tl_script_new(TlRun *run, TlObjectId span, GCancellable *cancellable) 
                        0,
                        g_new0(int64_t, n_objects),
                        g_new0(TlTime, n_objects),
-                       .span = span};
+                       .span = span,
+                       .pools = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
+                       .pool_of = g_new0(uint32_t, n_threads)};
   for (TlThreadId id = 0; id < n_threads; id++)
     script->acts[id] = g_array_new(false, false, sizeof(TlAct));
   g_autofree uint8_t *has_own_rules = g_new0(uint8_t, n_objects);
@@ -242,6 +246,9 @@ TlScript *tl_script_new(TlRun *run, TlObjectId span, GCancellable *cancellable) 
     g_array_sort(script->acts[id], compare_acts);
     fill_in_work(&author, id);
   }
+  /* A span is one thread's, and may hold several jobs. */
+  if (!span)
+    tl_pools_find(script);
   return g_cancellable_is_cancelled(cancellable) ? NULL : g_steal_pointer(&script);
 }
 
@@ -251,6 +258,8 @@ void tl_script_free(TlScript *script) {
   g_free(script->acts);
   g_free(script->units);
   g_free(script->held);
+  g_free(script->pool_of);
+  g_ptr_array_unref(script->pools);
   tl_run_unref(script->run);
   g_free(script);
 }

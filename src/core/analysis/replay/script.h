@@ -3,7 +3,8 @@
  * Locks, semaphores and barriers are played again by their own rules, so threads may meet in
  * another order. Any other wait is for the very signal that ended it, and a condition variable's
  * mutex keeps its recorded order: that is how a consumer that never waited still depends on its
- * producer.
+ * producer. A pool's jobs keep their order too, but each goes to the first of its threads to be
+ * free.
  */
 #pragma once
 
@@ -37,16 +38,26 @@ typedef struct {
   uint32_t number;
   TlStackId stack;
   uint8_t kind; /* TlActKind */
+  bool begins_job;
 } TlAct;
+
+/* The acts of one thread of a pool, from this one to the next that begins a job. */
+typedef struct {
+  TlTime time;
+  TlThreadId thread;
+  uint32_t act;
+} TlJob;
 
 typedef struct {
   TlRun *run;
   GArray **acts; /* TlAct, by thread */
   uint32_t n_events;
-  int64_t *units;  /* by object: what a semaphore begins with */
-  TlTime *held;    /* by object: an estimate of all its exclusive holds */
-  float wake_time; /* the usual, from a signal to running */
-  TlObjectId span; /* the kind of span whose lengths a replay gives, or 0 */
+  int64_t *units;    /* by object: what a semaphore begins with */
+  TlTime *held;      /* by object: an estimate of all its exclusive holds */
+  float wake_time;   /* the usual, from a signal to running */
+  TlObjectId span;   /* the kind of span whose lengths a replay gives, or 0 */
+  GPtrArray *pools;  /* for each, a GArray of TlJob in order */
+  uint32_t *pool_of; /* by thread */
 } TlScript;
 
 /* NULL if cancelled. Takes 32 bytes for each wait, mark and end of a hold. */

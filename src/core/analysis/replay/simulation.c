@@ -37,6 +37,8 @@ typedef struct {
   double now, worked;
   uint32_t cpus;
   TlTime all_work;
+  float **pace;         /* by thread */
+  uint32_t *jobs_taken; /* by pool */
 } Play;
 
 #define DONE UINT32_MAX
@@ -138,8 +140,20 @@ static bool pause_until(Play *play, Player *player, double time) {
   return false;
 }
 
+static void take_job(Play *play, Player *player) {
+  uint32_t pool = play->script->pool_of[player - play->players];
+  const GArray *jobs = play->script->pools->pdata[pool];
+  const TlJob *job = &g_array_index(jobs, TlJob, play->jobs_taken[pool]++);
+  const GArray *acts = play->script->acts[job->thread];
+  player->act = &g_array_index(acts, TlAct, job->act);
+  player->end = &g_array_index(acts, TlAct, acts->len);
+  player->pace = play->pace[job->thread] ? play->pace[job->thread] + 2 * (size_t)job->act : NULL;
+}
+
 /* Returns whether the player goes straight on. */
 static bool perform(Play *play, Player *player) {
+  if (G_UNLIKELY(player->act->begins_job))
+    take_job(play, player);
   const TlAct *act = player->act;
   Place *place = &play->places[act->object];
   if (G_UNLIKELY(play->shards[act->object] == REMOVED) && act->kind != TL_ACT_SIGNAL)
@@ -299,7 +313,8 @@ TlSimulated tl_simulation_run(const TlScript *script, const GArray *changes,
   Play play = {script, players, places,  shards, split,
                events, working, pausing, spans,  .cpus = MAX(run->cpus, 1)};
   apply(&play, changes);
-  float **pace = tl_change_pace(script, changes);
+  g_autofree uint32_t *jobs_taken = play.jobs_taken = g_new0(uint32_t, script->pools->len);
+  float **pace = play.pace = tl_change_pace(script, changes);
   for (TlObjectId id = 1; id < n_objects; id++)
     places[id].count = script->units[id];
   for (TlThreadId id = 1; id < run->threads->len; id++) {

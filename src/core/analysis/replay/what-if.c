@@ -76,8 +76,8 @@ static const char *find_caveat(const TlRun *run, const TlSimulated *outcome, dou
              "another way than was recorded.");
   if (outcome->limit == TL_LIMIT_CHAIN && run->cpus < outcome->cpus)
     return _(
-        "Replay leaves each job with the thread that had it, in the recorded order. A pool that "
-        "hands jobs to whichever thread is free may do better on more processors.");
+        "Replay keeps the order in which work was handed on. With more processors the program may "
+        "find a better one.");
   if (misfit > 0.1)
     return _("A replay with no change misses the recorded time by over a tenth. The machine may "
              "have been busy, or the run depends on timing that was not seen.");

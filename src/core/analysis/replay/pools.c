@@ -1,0 +1,113 @@
+/* A queue shows as a mutex that a thread lets go of after waiting on a condition variable. Threads
+ * that do so with the same stack are a pool, and each of their turns there begins a job, whether or
+ * not they had to wait. */
+#include "core/analysis/replay/pools.h"
+
+typedef struct {
+  TlTime waited;
+  uint32_t threads, pool;
+} Queue;
+
+static void *key_of(const TlAct *release) {
+  return GSIZE_TO_POINTER((uint64_t)release->stack << 32 | release->object);
+}
+
+static bool awaits_condition(const TlScript *script, const TlAct *act) {
+  return act->kind == TL_ACT_AWAIT &&
+         tl_run_object(script->run, act->object)->type == TL_OBJECT_CONDITION;
+}
+
+static void weigh_queues(const TlScript *script, const GArray *acts, GHashTable *queues) {
+  const TlAct *before = NULL;
+  TlTime waited = 0;
+  for (guint i = 0; i < acts->len; i++) {
+    const TlAct *act = &g_array_index(acts, TlAct, i);
+    if (before && awaits_condition(script, act))
+      waited += act->time - before->time;
+    if (act->kind != TL_ACT_DISOWN || (waited && key_of(act) == key_of(before)))
+      continue;
+    if (waited && act->object == before->object) {
+      if (!g_hash_table_contains(queues, key_of(act)))
+        g_hash_table_insert(queues, key_of(act), g_new0(Queue, 1));
+      ((Queue *)g_hash_table_lookup(queues, key_of(act)))->waited += waited;
+    }
+    before = act;
+    waited = 0;
+  }
+}
+
+/* Of the queues that a thread takes from, the one that is waited at most. */
+static void *choose_queue(const GArray *acts, GHashTable *queues) {
+  void *best = NULL, *previous = NULL;
+  TlTime most = 0;
+  for (guint i = 0; i < acts->len; i++) {
+    const TlAct *act = &g_array_index(acts, TlAct, i);
+    if (act->kind != TL_ACT_DISOWN || key_of(act) == previous)
+      continue;
+    const Queue *queue = g_hash_table_lookup(queues, previous = key_of(act));
+    if (queue && queue->waited > most) {
+      most = queue->waited;
+      best = previous;
+    }
+  }
+  return best;
+}
+
+/* A job begins with the first try for it: a hold that ends in a wait is no job of its own. */
+static void list_jobs(TlScript *script, TlThreadId thread, void *key, GArray *jobs) {
+  TlAct *acts = (TlAct *)script->acts[thread]->data;
+  guint first = 0, last_release = 0;
+  int held = 0;
+  bool trying = false;
+  for (guint i = 0; i < script->acts[thread]->len; i++) {
+    const TlAct *act = &acts[i];
+    trying |= first && awaits_condition(script, act) && last_release > first;
+    if (act->kind == TL_ACT_OWN && !trying) {
+      bool follows = i > 0 && acts[i - 1].kind == TL_ACT_AWAIT && acts[i - 1].time == act->time;
+      first = held ? 0 : i - follows;
+    }
+    held += (act->kind == TL_ACT_OWN || act->kind == TL_ACT_ACQUIRE) -
+            (act->kind == TL_ACT_DISOWN || act->kind == TL_ACT_RELEASE);
+    if (act->kind != TL_ACT_DISOWN)
+      continue;
+    if (first && key_of(act) == key) {
+      acts[first].begins_job = true;
+      g_array_append_vals(jobs, &(TlJob){acts[first].time, thread, first}, 1);
+      first = 0;
+    }
+    last_release = i;
+    trying = false;
+  }
+
+  /* A thread leaves only once the jobs have run out. */
+  guint last = script->acts[thread]->len - 1;
+  while (last > last_release + 1 && acts[last - 1].time == acts[last].time)
+    last--;
+  acts[last].begins_job = true;
+  g_array_append_vals(jobs, &(TlJob){TL_TIME_MAX, thread, last}, 1);
+}
+
+void tl_pools_find(TlScript *script) {
+  const TlRun *run = script->run;
+  g_autoptr(GHashTable) queues = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  g_autofree void **chosen = g_new0(void *, run->threads->len);
+  for (TlThreadId id = 1; id < run->threads->len; id++)
+    weigh_queues(script, script->acts[id], queues);
+  for (TlThreadId id = 1; id < run->threads->len && g_hash_table_size(queues); id++)
+    if (id != run->last_thread && (chosen[id] = choose_queue(script->acts[id], queues)))
+      ((Queue *)g_hash_table_lookup(queues, chosen[id]))->threads++;
+
+  for (TlThreadId id = 1; id < run->threads->len; id++) {
+    Queue *queue = chosen[id] ? g_hash_table_lookup(queues, chosen[id]) : NULL;
+    if (!queue || queue->threads < 2)
+      continue;
+    if (!queue->pool) {
+      g_ptr_array_add(script->pools, g_array_new(false, false, sizeof(TlJob)));
+      queue->pool = script->pools->len;
+    }
+    script->pool_of[id] = queue->pool - 1;
+    list_jobs(script, id, chosen[id], script->pools->pdata[queue->pool - 1]);
+  }
+  for (guint i = 0; i < script->pools->len; i++)
+    g_array_sort(script->pools->pdata[i], tl_time_compare);
+}
