@@ -4,6 +4,8 @@
 
 #define PRELOAD "LD_PRELOAD="
 #define ARENA TL_ARENA_VARIABLE "="
+/* Says that the variables were put into an environment that the program had cleared of them. */
+#define HIDE "TAUTLINE_HIDE=1"
 #define ASAN "ASAN_OPTIONS="
 /* GCC's AddressSanitizer otherwise refuses to start behind any preloaded library. */
 #define ASAN_OPTION "verify_asan_link_order=0"
@@ -54,7 +56,7 @@ static size_t setting_size(char *const *environment, const char *prefix, const c
 size_t tl_environment_room(char *const *environment) {
   if (is_right(environment))
     return 0;
-  return (count(environment) + 4) * sizeof(char *) +
+  return (count(environment) + 5) * sizeof(char *) +
          setting_size(environment, PRELOAD, tl_modules_collector()) +
          setting_size(environment, ASAN, ASAN_OPTION);
 }
@@ -79,20 +81,43 @@ char *const *tl_environment_complete(char *const *environment, void *room) {
       *next++ = environment[i];
 
   if (!tl_process.confined) {
-    char *preload = (char *)((char **)room + n + 4);
+    char *preload = (char *)((char **)room + n + 5);
     char *asan = write_setting(preload, environment, PRELOAD, tl_modules_collector());
     write_setting(asan, environment, ASAN, ASAN_OPTION);
     *next++ = preload;
     *next++ = asan;
     *next++ = tl_process.arena_setting;
+    if (!value_of(environment, ARENA))
+      *next++ = (char *)HIDE;
   }
   *next = NULL;
   return room;
 }
 
+/* Takes part from the front of a variable's list, in place. NULL if nothing else is left. */
+static char *without(char *setting, const char *prefix, const char *part) {
+  if (!setting || !starts_with(setting, prefix) || !starts_with(setting + strlen(prefix), part))
+    return setting;
+  char *rest = setting + strlen(prefix) + strlen(part);
+  return *rest ? memcpy(rest + 1 - strlen(prefix), prefix, strlen(prefix)) : NULL;
+}
+
+/* The array keeps its end, since some runtimes look for the auxiliary vector after it. */
+void tl_environment_hide(void) {
+  if (!value_of(environ, HIDE))
+    return;
+  char **kept = environ + count(environ);
+  for (char **each = kept; each-- > environ;) {
+    char *setting = without(without(*each, PRELOAD, tl_modules_collector()), ASAN, ASAN_OPTION);
+    if (setting && !starts_with(setting, ARENA) && !starts_with(setting, HIDE))
+      *--kept = setting;
+  }
+  environ = kept;
+}
+
 /* Replacing environ for the call would race with other threads, so the shell sets the variables. */
 static const char *const exports[] = {
-    "export " ASAN ASAN_OPTION "\"${ASAN_OPTIONS:+:$ASAN_OPTIONS}\" " PRELOAD "'",
+    "export " HIDE " " ASAN ASAN_OPTION "\"${ASAN_OPTIONS:+:$ASAN_OPTIONS}\" " PRELOAD "'",
     "'\"${LD_PRELOAD:+:$LD_PRELOAD}\" '",
     "'; ",
 };

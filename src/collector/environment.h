@@ -8,6 +8,9 @@
 size_t tl_environment_room(char *const *environment);
 char *const *tl_environment_complete(char *const *environment, void *room);
 
+/* In a program that has just started: takes out again what that put into a cleared environment. */
+void tl_environment_hide(void);
+
 /* The same for a command that libc hands to a shell, along with the process's own environment. */
 size_t tl_environment_command_room(const char *command);
 const char *tl_environment_complete_command(const char *command, char *room);

@@ -1,6 +1,7 @@
 #include "collector/lifetime.h"
 
 #include "collector/channels.h"
+#include "collector/environment.h"
 #include "collector/holds.h"
 #include "collector/kernel.h"
 #include "collector/modules.h"
@@ -208,6 +209,7 @@ __attribute__((constructor)) static void at_load(void) {
   if (!tl_process_connect())
     return;
   tl_modules_announce_all();
+  tl_environment_hide();
   pthread_atfork(NULL, NULL, tl_lifetime_forked);
   /* Registered before the loader's own handler, and so run after every destructor. */
   on_exit(at_exit, NULL);

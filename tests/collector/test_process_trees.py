@@ -42,3 +42,10 @@ def test_many_short_processes_are_all_there(tmp_path):
     assert query(result, "SELECT complete, lost_events FROM run") == [
         {"complete": 1, "lost_events": 0}
     ]
+
+
+def test_a_cleared_environment_stays_as_it_was_set(tmp_path):
+    wanted = ["A=1", "LD_PRELOAD=libm.so.6"]
+    command = ["env", "-i", "/usr/bin/env", *wanted, "/usr/bin/env"]
+    assert tautline("record", "-o", tmp_path / "r", *command).stdout.split() == wanted
+    assert value(tmp_path / "r", "SELECT count(*) FROM modules WHERE path LIKE '%/libm.so%'") == 1

@@ -43,8 +43,7 @@ def check_same(recorder, *command, **options):
 
 @pytest.mark.parametrize("suite", ["test_threading", "test_queue", "test_subprocess"])
 def test_cpython(recorder, tmp_path, suite):
-    """One test is left out: it expects a child's environment to hold nothing that it did not set."""
-    command = ["/usr/bin/python3", "-m", "test", suite, "--ignore", "test_empty_env"]
+    command = ["/usr/bin/python3", "-m", "test", suite]
     done = subprocess.run([*recorder, *command], capture_output=True, text=True, cwd=tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr
     check_result(tmp_path / "r")
@@ -165,6 +164,7 @@ def test_a_gtk_program_has_frames(tmp_path):
         "record",
         "-o",
         tmp_path / "r",
+        "--env=XDG_CONFIG_HOME=",
         "--duration",
         "4",
         "gtk4-demo",
@@ -173,5 +173,5 @@ def test_a_gtk_program_has_frames(tmp_path):
     ]
     subprocess.run([*desktop, *command], timeout=60)
     busiest = report(tmp_path / "r", "--by", "spans")[0]
-    assert busiest["count"] > 100 and busiest["median_ns"] < 20e6
+    assert busiest["count"] > 40 and busiest["median_ns"] < 20e6
     assert "judged by what delays" in tautline("report", tmp_path / "r").stdout

@@ -11,6 +11,21 @@ typedef struct {
   uint32_t depth;
 } Site;
 
+/* Not the user frame, which is the same for every wait within a toolkit's main loop. */
+static TlFrameId site_of(const TlRun *run, const TlWait *wait) {
+  uint32_t depth;
+  const TlFrameId *frames = tl_run_stack_frames(run, wait->stack, &depth);
+  for (uint32_t i = 0; i < depth; i++)
+    if (!tl_run_frame(run, frames[i])->runtime)
+      return frames[i];
+  return tl_run_stack(run, wait->stack)->user_frame;
+}
+
+static bool is_at(const TlFrame *frame, const TlFrame *place) {
+  return frame == place ||
+         (frame->line && frame->line == place->line && frame->file == place->file);
+}
+
 static bool may_be_for_work(const TlRun *run, const TlWait *wait) {
   TlObjectType type = tl_run_object(run, wait->object)->type;
   return !tl_wait_is_gap(wait) && wait->stack && !tl_object_type_is_lock(type) &&
@@ -32,12 +47,12 @@ static TlFrameId choose_site(const TlRun *run, TlThreadId thread, Site *sites, G
   g_auto(TlCursor) marks = tl_cursor_at(tl_run_stream(run, TL_STREAM_MARKS, thread), -1);
   TlTime most = 0;
   for (const TlWait *wait; (wait = tl_cursor_next(&waits));) {
-    const TlStack *stack = tl_run_stack(run, wait->stack);
-    Site *site = &sites[stack->user_frame];
+    TlFrameId frame = site_of(run, wait);
+    Site *site = &sites[frame];
     if (!may_be_for_work(run, wait) || (!site->count && holds_a_lock(&marks, wait)))
       continue;
     if (!site->count++) {
-      g_array_append_val(used, stack->user_frame);
+      g_array_append_val(used, frame);
       uint32_t depth;
       const TlFrameId *frames = tl_run_stack_frames(run, wait->stack, &depth);
       for (uint32_t i = 0; i < depth; i++)
@@ -66,7 +81,7 @@ static TlFrameId choose_site(const TlRun *run, TlThreadId thread, Site *sites, G
 
 /* Spans that follow the waits of one line are of one kind, whatever objects those are on. */
 static TlObjectId kind_of(TlRun *run, TlObjectId *kinds, const TlWait *wait) {
-  TlObjectId *kind = &kinds[tl_run_stack(run, wait->stack)->user_frame];
+  TlObjectId *kind = &kinds[site_of(run, wait)];
   if (!*kind)
     *kind = wait->object ? wait->object
                          : tl_run_add_object(run, &(TlObject){.type = TL_OBJECT_FRAME,
@@ -74,14 +89,15 @@ static TlObjectId kind_of(TlRun *run, TlObjectId *kinds, const TlWait *wait) {
   return *kind;
 }
 
-static void cut(TlRun *run, TlThreadId thread, const TlFrame *boundary, TlObjectId *kinds) {
+static void cut(TlRun *run, TlThreadId thread, const TlFrame *boundary, bool chosen,
+                TlObjectId *kinds) {
   g_auto(TlCursor) waits = tl_cursor_at(tl_run_stream(run, TL_STREAM_WAITS, thread), -1);
   TlExtent span = {0};
   TlTime last_end = -1;
   for (const TlWait *wait; (wait = tl_cursor_next(&waits));) {
-    const TlFrame *frame = tl_run_user_frame(run, wait->stack);
-    if (frame != boundary &&
-        !(frame->line && frame->line == boundary->line && frame->file == boundary->file))
+    if (chosen ? !is_at(tl_run_user_frame(run, wait->stack), boundary)
+               : !may_be_for_work(run, wait) ||
+                     !is_at(tl_run_frame(run, site_of(run, wait)), boundary))
       continue;
     if (wait->start == last_end)
       continue; /* getting a condition variable's mutex back */
@@ -105,12 +121,12 @@ void tl_spans_find(TlRun *run, const TlFrame *boundary) {
       /* The run may be that of a file, which is only read. */
       g_ptr_array_set_size(run->streams[TL_STREAM_SPANS], (int)run->threads->len);
       run->streams[TL_STREAM_SPANS]->pdata[id] = tl_stream_new(TL_STREAM_SPANS, memory);
-      cut(run, id, boundary, kinds);
+      cut(run, id, boundary, true, kinds);
     } else if (!tl_run_stream(run, TL_STREAM_SPANS, id) &&
                !tl_run_process(run, tl_run_thread(run, id)->process)->launcher) {
       TlFrameId site = choose_site(run, id, sites, used);
       if (site)
-        cut(run, id, tl_run_frame(run, site), kinds);
+        cut(run, id, tl_run_frame(run, site), false, kinds);
     }
     if (tl_run_stream(run, TL_STREAM_SPANS, id))
       tl_stream_seal(tl_run_open_stream(run, TL_STREAM_SPANS, id));

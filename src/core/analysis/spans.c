@@ -17,6 +17,30 @@ static void count(Sum *sum, TlThreadId thread, const TlExtent *span) {
     sum->kind.longest = (TlPlace){thread, {span->start, span->end}};
 }
 
+/* A wait for a lock may outlast several holders, of which its waker is only the last. */
+static TlStackId longest_holder(const TlRun *run, const TlWait *whole) {
+  enum {
+    MOST_HOLDERS = 64
+  };
+  TlStackId best = whole->waker_stack;
+  TlTime most = 0;
+  TlWait wait = *whole;
+  bool is_lock = tl_object_type_is_lock(tl_run_object(run, wait.object)->type);
+  for (int i = 0; is_lock && wait.waker && i < MOST_HOLDERS; i++) {
+    g_auto(TlCursor) cursor =
+        tl_cursor_at(tl_run_stream(run, TL_STREAM_WAITS, wait.waker), wait.signal);
+    const TlWait *before = tl_cursor_previous(&cursor);
+    while (before && before->end > whole->start && before->object != wait.object)
+      before = tl_cursor_previous(&cursor);
+    bool queued = before && before->end > whole->start;
+    TlTime held = wait.signal - (queued ? before->end : whole->start);
+    best = held > most ? wait.waker_stack : best;
+    most = MAX(most, held);
+    wait = queued ? *before : (TlWait){0};
+  }
+  return best;
+}
+
 static void blame(const TlRun *run, Sum *sum, bool slow, const TlWait *wait, TlState state,
                   TlTime time) {
   uint64_t which = !wait          ? 0
@@ -34,7 +58,7 @@ static void blame(const TlRun *run, Sum *sum, bool slow, const TlWait *wait, TlS
   if (slow && wait && time > cause->longest) {
     cause->longest = time;
     cause->stack = wait->stack;
-    cause->waker_stack = wait->waker_stack;
+    cause->waker_stack = longest_holder(run, wait);
   }
 }
 

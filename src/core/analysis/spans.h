@@ -20,7 +20,8 @@ bool tl_spans_matter(const TlRun *run);
 /* What a span's time went on: a wait on an object or at a line, or else a state. */
 typedef struct {
   TlObjectId object;
-  TlStackId stack, waker_stack; /* of the longest such wait in a slow span */
+  TlStackId stack,
+      waker_stack; /* of the longest such wait in a slow span, and its longest holder */
   TlState state;
   TlTime slow, typical; /* the mean in the slowest hundredth of the spans, and in the rest */
   TlTime longest;
