@@ -7,6 +7,13 @@ benchmarks = [
     dependencies: [dependency('threads'), dependency('openmp')],
     override_options: 'b_sanitize=none',
   ),
+  executable(
+    'workloads',
+    'workloads.c',
+    dependencies: [dependency('threads'), dependency('openmp')],
+    override_options: 'b_sanitize=none',
+  ),
+  executable('without-perf', '../tests/subjects/samples/without-perf.c'),
   executable('profile', 'profile.c', dependencies: support),
   executable('timed', 'timed.c'),
   executable('store', 'store.c', dependencies: support),

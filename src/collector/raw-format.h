@@ -163,6 +163,7 @@ typedef enum {
   TL_RAW_WAIT_END, /* kind TlRawOutcome; value the child's pid, or how many ns a condition is
                       overdue */
   TL_RAW_RELEASE,  /* value when it was taken, or 0; extra how many holds a sample stands for */
+  TL_RAW_WOKE,     /* the release of a lock with a waiter has returned: value when it was called */
   TL_RAW_SIGNAL,
   TL_RAW_TAKE,    /* a semaphore, without waiting */
   TL_RAW_HOLDING, /* value the call site that took the lock */

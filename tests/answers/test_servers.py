@@ -5,7 +5,19 @@ import signal
 import subprocess
 
 import pytest
-from driver import MS, TAUTLINE, build, line_of, query, record, report, tautline, value, wait_until
+from driver import (
+    MS,
+    ROOT,
+    TAUTLINE,
+    build,
+    line_of,
+    query,
+    record,
+    report,
+    tautline,
+    value,
+    wait_until,
+)
 from pytest import approx
 
 SERVER = "server.c"
@@ -76,3 +88,20 @@ def test_control_from_another_shell(tmp_path):
     os.kill(target, signal.SIGKILL)
     assert value(tmp_path / "r", "SELECT count(*) FROM spans") > 20
     assert "nothing" in tautline("control", "pause", check=False).stderr
+
+
+def test_a_gtk_programs_frames(tmp_path):
+    source = "window/frames.c"
+    program = build(
+        source, *subprocess.check_output("pkgconf --cflags --libs gtk4".split(), text=True).split()
+    )
+    desktop = ["/usr/bin/python3", ROOT / "tests/gui/desktop.py"]
+    subprocess.run(
+        [*desktop, TAUTLINE, "record", "-o", tmp_path / "r", program], check=True, timeout=60
+    )
+    frames = report(tmp_path / "r", "--by", "spans")[0]
+    assert (
+        100 < frames["count"] < 400
+        and frames["median_ns"] < 10 * MS < 60 * MS < frames["longest_ns"]
+    )
+    assert {"line": line_of(source, "HITCH")} in query(tmp_path / "r", "SELECT line FROM findings")

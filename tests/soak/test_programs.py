@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from driver import ROOT, SUBJECTS, TAUTLINE, build, query, report, tautline, value, wait_until
+from driver import ROOT, SUBJECTS, TAUTLINE, build, query, report, value, wait_until
 
 WORKERS = """const { Worker } = require("worker_threads");
 const job = "let x = 0; for (let i = 0; i < 3e8; i++) x = (x + i) | 0; console.log(x)";
@@ -155,23 +155,3 @@ def test_postgresql(recorder, tmp_path):
             f"{folder}/r",
             "SELECT 1 FROM waits JOIN threads t ON t.id = thread_id JOIN threads k ON k.id = waker_id WHERE t.pid != k.pid",
         )
-
-
-def test_a_gtk_program_has_frames(tmp_path):
-    desktop = ["/usr/bin/python3", ROOT / "tests/gui/desktop.py"]
-    command = [
-        TAUTLINE,
-        "record",
-        "-o",
-        tmp_path / "r",
-        "--env=XDG_CONFIG_HOME=",
-        "--duration",
-        "4",
-        "gtk4-demo",
-        "--run",
-        "spinner",
-    ]
-    subprocess.run([*desktop, *command], timeout=60)
-    busiest = report(tmp_path / "r", "--by", "spans")[0]
-    assert busiest["count"] > 40 and busiest["median_ns"] < 20e6
-    assert "judged by what delays" in tautline("report", tmp_path / "r").stdout

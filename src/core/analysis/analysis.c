@@ -7,10 +7,13 @@
 #include "core/analysis/ranks.h"
 #include "core/analysis/spans.h"
 
-static void total_waits(TlRun *run) {
+/* Also gives the time that each thread ran. */
+static void total_waits(TlRun *run, TlTime *running) {
   for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++) {
+    running[id] = tl_run_thread(run, id)->end - tl_run_thread(run, id)->start;
     g_auto(TlCursor) cursor = tl_cursor_at(tl_run_stream(run, TL_STREAM_WAITS, id), -1);
     for (const TlWait *wait; (wait = tl_cursor_next(&cursor));) {
+      running[id] -= wait->end - wait->start;
       if (wait->object) {
         tl_run_object(run, wait->object)->waits++;
         tl_run_object(run, wait->object)->wait_time += wait->end - wait->start;
@@ -19,14 +22,21 @@ static void total_waits(TlRun *run) {
   }
 }
 
-static void total_impact(TlRun *run) {
+/* What recording cost a thread delays the run as far as the thread ran on the path. */
+static void total_path(TlRun *run, const TlTime *running) {
+  double recording = 0;
   g_auto(TlCursor) cursor = tl_cursor_at(tl_run_stream(run, TL_STREAM_PATH, 0), -1);
   for (const TlSegment *segment; (segment = tl_cursor_next(&cursor));) {
+    TlTime cost = tl_run_thread(run, segment->thread)->recording;
+    if (segment->state == TL_STATE_RUNNING)
+      recording += (double)(segment->end - segment->start) * (double)cost /
+                   (double)MAX(running[segment->thread], cost + 1);
     if (segment->category == TL_CATEGORY_IMPACT)
       tl_run_object(run, segment->object)->impact += segment->end - segment->start;
     else if (segment->category == TL_CATEGORY_BLOCKING)
       run->blocking += segment->end - segment->start;
   }
+  run->recording = (TlTime)recording;
 }
 
 void tl_analysis_complete(TlRun *run) {
@@ -35,8 +45,9 @@ void tl_analysis_complete(TlRun *run) {
   tl_concurrency_measure(run, tl_run_open_stream(run, TL_STREAM_STEPS, 0));
   tl_critical_path_walk(run, run->last_thread, run->wall,
                         tl_run_open_stream(run, TL_STREAM_PATH, 0), NULL);
-  total_waits(run);
-  total_impact(run);
+  g_autofree TlTime *running = g_new0(TlTime, run->threads->len);
+  total_waits(run, running);
+  total_path(run, running);
   tl_spans_find(run, NULL);
   tl_tallies_make(run);
   tl_findings_make(run);

@@ -4,6 +4,10 @@
 /* Holds further apart than this are not back to back. */
 #define LONGEST_GAP (20 * TL_MICROSECOND)
 
+/* A longer release was preempted by the thread that it woke. */
+#define LONGEST_WAKE (50 * TL_MICROSECOND)
+#define WAKES_IN_A_MEAN 64
+
 static bool extend(TlLiveThread *thread, const TlHold *hold, const TlSync *sync) {
   TlHold *last = &thread->hold;
   if (!last->count || last->object != hold->object || last->stack != hold->stack || last->weight ||
@@ -73,6 +77,17 @@ void tl_import_release(TlImporter *importer, TlLiveThread *thread, const TlRawEv
     g_clear_pointer(&thread->implied, tl_live_object_unref);
     thread->implied = tl_live_object_ref(lock);
   }
+}
+
+void tl_import_woke(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event) {
+  TlLiveObject *lock = tl_import_object(importer, thread->image, event, 0);
+  TlTime time = importer->now - tl_spool_reader_time(importer->reader, event->value);
+  if (!lock || !lock->id || time < 0 || time > LONGEST_WAKE)
+    return;
+  TlTime *mean = &tl_run_object(importer->run, lock->id)->wake_time;
+  uint32_t *count = &tl_live_object_sync(lock)->wakes;
+  *count = MIN(*count + 1, WAKES_IN_A_MEAN);
+  *mean += (time - *mean) / *count;
 }
 
 void tl_import_holding(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event) {

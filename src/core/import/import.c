@@ -107,6 +107,7 @@ static void lose_events(TlImporter *importer, TlLiveThread *thread, const TlRawE
 static void follow_thread(TlImporter *importer, TlLiveThread *thread, const TlSpoolEvent *event) {
   const TlRawEvent *raw = &event->raw;
   notice(importer, thread, raw);
+  thread->cost += tl_import_cost_of(raw);
   if (thread->member && raw->type >= TL_RAW_WAIT && raw->type <= TL_RAW_RELEASE)
     tl_import_team_lock(importer, thread, raw);
   switch (raw->type) {
@@ -140,6 +141,9 @@ static void follow_thread(TlImporter *importer, TlLiveThread *thread, const TlSp
     break;
   case TL_RAW_RELEASE:
     tl_import_release(importer, thread, raw);
+    break;
+  case TL_RAW_WOKE:
+    tl_import_woke(importer, thread, raw);
     break;
   case TL_RAW_SIGNAL:
     tl_import_signal(importer, thread, raw);

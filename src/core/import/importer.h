@@ -14,6 +14,7 @@
  */
 #pragma once
 
+#include "core/import/costs.h"
 #include "core/import/import.h"
 #include "core/import/spool-reader.h"
 #include "core/symbols/symbols.h"
@@ -49,6 +50,7 @@ typedef struct {
   TlSignal last_exclusive; /* of a lock: the last release by a writer */
   TlTime last_taken;       /* when the hold that last ended began */
   bool last_was_used;
+  uint32_t wakes; /* that were timed */
 } TlSync;
 
 struct TlLiveObject {
@@ -105,6 +107,7 @@ struct TlLiveThread {
   TlStackId exit_stack;
   TlObjectId object; /* for those who join it */
   unsigned entry_tries;
+  TlTime cost; /* of recording it */
 
   struct {
     TlTime time; /* 0 if there is none */
@@ -294,6 +297,7 @@ void tl_import_end_sampled_wait(TlImporter *importer, TlLiveThread *thread);
 
 /* holds.c */
 void tl_import_release(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event);
+void tl_import_woke(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event);
 void tl_import_holding(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event);
 
 /* lane.c */

@@ -60,7 +60,8 @@ char *tl_run_object_name(const TlRun *run, TlObjectId id) {
   if (object->type == TL_OBJECT_START_UP || object->type == TL_OBJECT_FINALISATION ||
       object->type == TL_OBJECT_OPENMP_POOL)
     return g_strdup(type);
-  if (made && (tl_run_frame(run, made)->line || !object->module))
+  if (made &&
+      (tl_run_frame(run, made)->line || (tl_run_frame(run, made)->module && !object->module)))
     which = tl_run_location_name(run, made);
   else if (object->module)
     which = address_name(run, object->module, object->module_address);

@@ -59,6 +59,7 @@ typedef struct {
   TlStackId entry_stack;
   TlStackId closed_stack; /* its join or detach, or else its pthread_exit */
   TlTime cpu_time;        /* -1 if unknown */
+  TlTime recording;       /* an estimate of the time that being recorded took from it */
 } TlThread;
 
 typedef enum {
@@ -81,6 +82,7 @@ typedef struct {
   uint64_t waits;          /* these three are filled by the analysis */
   TlTime wait_time;
   TlTime impact;
+  TlTime wake_time; /* of a lock: what a release takes while there is a waiter; 0 if unknown */
 } TlObject;
 
 static inline bool tl_object_is_annotated_span(const TlObject *object) {
@@ -163,6 +165,7 @@ typedef struct {
   int32_t exit_status;   /* 128 + N for signal N; -1 if unknown */
   bool complete;         /* the target ended by itself and nothing was lost */
   bool stopped;          /* by the user or a signal, so its length says nothing */
+  TlTime recording;      /* an estimate of how much longer being recorded made it */
   bool has_own_boundary; /* the user has divided its spans anew; never stored */
   TlTime blocking;       /* on the critical path; filled by the analysis */
   uint32_t ranks; /* in the job that this run was one rank of; 0 if it was not, or is not known */

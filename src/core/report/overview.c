@@ -25,6 +25,12 @@ char *tl_overview_facts(const TlRun *run, const TlProfileQuery *query) {
   g_string_append_printf(text, ngettext("%u thread", "%u threads", threads), threads);
   g_string_append(text, ", ");
   g_string_append_printf(text, ngettext("%u processor", "%u processors", cpus), cpus);
+  double slowdown = 100 * (double)run->recording / (double)MAX(run->wall - run->recording, 1);
+  g_string_append(text, ", ");
+  if (slowdown < 1)
+    g_string_append(text, _("slowed by under 1% by recording"));
+  else
+    g_string_append_printf(text, _("slowed by about %.0f%% by recording"), slowdown);
   if (run->exit_status > 0)
     g_string_append_printf(g_string_append(text, ", "), _("exit status %d"), run->exit_status);
   if (!run->complete)

@@ -22,6 +22,7 @@ static const TlAttribute run_attributes[] = {
     {"ranks", TL_AS_NUMBER, TL_MEMBER(ranks), TL_UNKNOWN_IS_ZERO},
     {"stopped", TL_AS_FLAG, TL_MEMBER(stopped)},
     {"blocking_ns", TL_AS_TIME, TL_MEMBER(blocking)},
+    {"recording_ns", TL_AS_TIME, TL_MEMBER(recording)},
     {"last_thread_id", TL_ID(last_thread, threads)},
     {NULL},
 };
@@ -53,6 +54,7 @@ static const TlAttribute thread_attributes[] = {
     TL_PLACE("created_", created_stack),
     {"created_ns", TL_AS_TIME, TL_MEMBER(created)},
     {"cpu_ns", TL_AS_TIME, TL_MEMBER(cpu_time), TL_UNKNOWN_IS_MINUS_ONE},
+    {"recording_ns", TL_AS_TIME, TL_MEMBER(recording)},
     {"process_id", TL_ID(process, processes)},
     {"creator_id", TL_ID(creator, threads)},
     {"created_stack_id", TL_ID(created_stack, stacks)},
@@ -75,6 +77,7 @@ static const TlAttribute object_attributes[] = {
     {"waits", TL_AS_NUMBER, TL_MEMBER(waits)},
     {"wait_ns", TL_AS_TIME, TL_MEMBER(wait_time)},
     {"impact_ns", TL_AS_TIME, TL_MEMBER(impact)},
+    {"wake_ns", TL_AS_TIME, TL_MEMBER(wake_time)},
     TL_PLACE("created_", created_stack),
     {"origin", TL_AS_KEYWORD, TL_MEMBER(origin), .keywords = origins},
     {"process_id", TL_ID(process, processes)},

@@ -3,6 +3,8 @@
  * not they had to wait. */
 #include "core/analysis/replay/pools.h"
 
+#define NO_EVENT UINT32_MAX
+
 typedef struct {
   TlTime waited;
   uint32_t threads, pool;
@@ -53,30 +55,49 @@ static void *choose_queue(const GArray *acts, GHashTable *queues) {
   return best;
 }
 
-/* A job begins with the first try for it: a hold that ends in a wait is no job of its own. */
-static void list_jobs(TlScript *script, TlThreadId thread, void *key, GArray *jobs) {
+/* A thread that wakes to find the queue empty changes nothing. Its holds leave the mutex's order:
+ * whoever came after one now comes after the hold before it. */
+static void drop_false_wakes(TlAct *act, const TlAct *end, TlObjectId mutex, uint32_t *instead) {
+  for (uint32_t before = NO_EVENT; act < end; act++) {
+    if (act->kind == TL_ACT_SIGNAL && act->object == mutex)
+      instead[act->number] = before;
+    else if (act->kind == TL_ACT_AWAIT)
+      before = act->object == mutex ? act->number : NO_EVENT;
+    else if (act->object != mutex)
+      continue;
+    act->kind = TL_ACT_NOTHING;
+  }
+}
+
+/* A job begins with the wait that brought it, or else with its hold. The hold in which a thread
+ * first finds the queue empty stays with the job before, since it may report that job done. */
+static void list_jobs(TlScript *script, TlThreadId thread, void *key, GArray *jobs,
+                      uint32_t *instead) {
   TlAct *acts = (TlAct *)script->acts[thread]->data;
-  guint first = 0, last_release = 0;
+  guint first_wait = 0, last_wait = 0, taken = 0, last_release = 0;
   int held = 0;
-  bool trying = false;
-  for (guint i = 0; i < script->acts[thread]->len; i++) {
+  for (guint i = 1; i < script->acts[thread]->len; i++) {
     const TlAct *act = &acts[i];
-    trying |= first && awaits_condition(script, act) && last_release > first;
-    if (act->kind == TL_ACT_OWN && !trying) {
-      bool follows = i > 0 && acts[i - 1].kind == TL_ACT_AWAIT && acts[i - 1].time == act->time;
-      first = held ? 0 : i - follows;
+    if (awaits_condition(script, act)) {
+      first_wait = first_wait ? first_wait : i;
+      last_wait = i;
+    } else if (act->kind == TL_ACT_OWN && !held) {
+      first_wait = last_wait > last_release ? first_wait : 0;
+      taken = i;
     }
     held += (act->kind == TL_ACT_OWN || act->kind == TL_ACT_ACQUIRE) -
             (act->kind == TL_ACT_DISOWN || act->kind == TL_ACT_RELEASE);
-    if (act->kind != TL_ACT_DISOWN)
+    if (act->kind != TL_ACT_DISOWN || held)
       continue;
-    if (first && key_of(act) == key) {
+    if (key_of(act) == key && taken > last_release) {
+      bool follows = acts[taken - 1].kind == TL_ACT_AWAIT && acts[taken - 1].object == act->object;
+      guint first = first_wait ? last_wait : taken - follows;
+      drop_false_wakes(&acts[first_wait ? first_wait : first], &acts[first], act->object, instead);
       acts[first].begins_job = true;
-      g_array_append_vals(jobs, &(TlJob){acts[first].time, thread, first}, 1);
-      first = 0;
+      g_array_append_vals(jobs, &(TlJob){acts[taken].time, thread, first}, 1);
+      first_wait = 0;
     }
     last_release = i;
-    trying = false;
   }
 
   /* A thread leaves only once the jobs have run out. */
@@ -85,6 +106,15 @@ static void list_jobs(TlScript *script, TlThreadId thread, void *key, GArray *jo
     last--;
   acts[last].begins_job = true;
   g_array_append_vals(jobs, &(TlJob){TL_TIME_MAX, thread, last}, 1);
+}
+
+static void redirect(GArray *acts, const uint32_t *instead) {
+  for (TlAct *act = (TlAct *)acts->data, *end = act + acts->len; act < end; act++) {
+    while (act->kind == TL_ACT_AWAIT && instead[act->number] != act->number) {
+      act->number = instead[act->number];
+      act->kind = act->number == NO_EVENT ? TL_ACT_NOTHING : TL_ACT_AWAIT;
+    }
+  }
 }
 
 void tl_pools_find(TlScript *script) {
@@ -97,6 +127,9 @@ void tl_pools_find(TlScript *script) {
     if (id != run->last_thread && (chosen[id] = choose_queue(script->acts[id], queues)))
       ((Queue *)g_hash_table_lookup(queues, chosen[id]))->threads++;
 
+  g_autofree uint32_t *instead = g_new(uint32_t, script->n_events);
+  for (uint32_t event = 0; event < script->n_events; event++)
+    instead[event] = event;
   for (TlThreadId id = 1; id < run->threads->len; id++) {
     Queue *queue = chosen[id] ? g_hash_table_lookup(queues, chosen[id]) : NULL;
     if (!queue || queue->threads < 2)
@@ -106,8 +139,10 @@ void tl_pools_find(TlScript *script) {
       queue->pool = script->pools->len;
     }
     script->pool_of[id] = queue->pool - 1;
-    list_jobs(script, id, chosen[id], script->pools->pdata[queue->pool - 1]);
+    list_jobs(script, id, chosen[id], script->pools->pdata[queue->pool - 1], instead);
   }
+  for (TlThreadId id = 1; id < run->threads->len && script->pools->len; id++)
+    redirect(script->acts[id], instead);
   for (guint i = 0; i < script->pools->len; i++)
     g_array_sort(script->pools->pdata[i], tl_time_compare);
 }

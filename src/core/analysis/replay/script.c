@@ -47,6 +47,10 @@ static void read_holds(Author *author, TlThreadId thread) {
     add(author, thread, act);
     act.time = hold->end;
     act.stack = hold->stack;
+    act.delay =
+        hold->flags & TL_HOLD_CONTENDED
+            ? (float)hold->count * (float)tl_run_object(author->run, hold->object)->wake_time
+            : 0;
     act.kind = ordered ? TL_ACT_DISOWN : TL_ACT_RELEASE;
     add(author, thread, act);
   }

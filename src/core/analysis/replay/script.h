@@ -19,8 +19,8 @@ typedef enum {
   TL_ACT_SIGNAL,  /* event number */
   TL_ACT_AWAIT,   /* event number; if that has not come, until delay after it has */
   TL_ACT_ACQUIRE, /* number is 1 for a reader; delay likewise */
-  TL_ACT_RELEASE,
-  TL_ACT_OWN, /* a hold begins whose place in line an await has settled */
+  TL_ACT_RELEASE, /* delay is the part of the work around it that went on waking waiters */
+  TL_ACT_OWN,     /* a hold begins whose place in line an await has settled */
   TL_ACT_DISOWN,
   TL_ACT_POST,
   TL_ACT_TAKE,

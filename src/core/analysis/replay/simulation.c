@@ -7,6 +7,10 @@
 #define MOST_SHARDS 4096
 #define LONGEST_TURN_AT_A_QUEUE (200 * TL_MICROSECOND)
 #define REMOVED UINT32_MAX
+/* As under Linux, a thread that wakes to find no processor free waits for one, but for no longer
+ * than a time slice. One with next to nothing to do gets in at once. */
+#define TIME_SLICE (1500 * TL_MICROSECOND)
+#define LEAST_WORK_TO_WAIT (100 * TL_MICROSECOND)
 
 typedef struct {
   const TlAct *act, *end;
@@ -15,8 +19,11 @@ typedef struct {
   GQueue *queue;
   bool retries; /* it was woken to try its act again */
   bool blocked, in_span;
+  bool settled; /* it has had a processor for real work since it woke */
   TlTime busy, span_start, woken_from;
-  uint32_t turn; /* counts its acquisitions of split locks */
+  TlTime spared;         /* work that a removed lock has saved it, yet to be taken off */
+  TlTime work, patience; /* while it is ready: what it has to do, and until when it waits */
+  uint32_t turn;         /* counts its acquisitions of split locks */
 } Player;
 
 typedef struct {
@@ -34,6 +41,7 @@ typedef struct {
   Place **split;
   uint32_t *events; /* 0, DONE, or the thread that awaits it */
   GArray *working, *pausing, *spans;
+  GQueue ready;
   double now, worked;
   uint32_t cpus;
   TlTime all_work;
@@ -47,9 +55,31 @@ static void begin_work(Play *play, Player *player) {
   if (player->act == player->end)
     return;
   TlTime work = (TlTime)(player->act->work * (player->pace ? player->pace[0] : 1));
+  TlTime spared = MIN(work, player->spared);
+  work -= spared;
+  player->spared -= spared;
   player->busy += work;
   play->all_work += work;
-  tl_time_heap_add(play->working, (TlTime)play->worked + work, player);
+  if (player->settled || work < LEAST_WORK_TO_WAIT || play->working->len < play->cpus) {
+    player->settled |= work >= LEAST_WORK_TO_WAIT;
+    tl_time_heap_add(play->working, (TlTime)play->worked + work, player);
+    return;
+  }
+  player->work = work;
+  player->patience = (TlTime)play->now + TIME_SLICE;
+  g_queue_push_tail_link(&play->ready, &player->link);
+}
+
+/* Returns when the next of the ready threads will have waited long enough. */
+static double admit_ready(Play *play) {
+  for (Player *player; (player = play->ready.head ? play->ready.head->data : NULL);) {
+    if (play->working->len >= play->cpus && (double)player->patience > play->now)
+      return (double)player->patience;
+    g_queue_pop_head_link(&play->ready);
+    player->settled = true;
+    tl_time_heap_add(play->working, (TlTime)play->worked + player->work, player);
+  }
+  return G_MAXDOUBLE;
 }
 
 static void next_act(Player *player) {
@@ -156,8 +186,10 @@ static bool perform(Play *play, Player *player) {
     take_job(play, player);
   const TlAct *act = player->act;
   Place *place = &play->places[act->object];
-  if (G_UNLIKELY(play->shards[act->object] == REMOVED) && act->kind != TL_ACT_SIGNAL)
+  if (G_UNLIKELY(play->shards[act->object] == REMOVED) && act->kind != TL_ACT_SIGNAL) {
+    player->spared += act->kind == TL_ACT_RELEASE ? (TlTime)act->delay : 0;
     return true;
+  }
   switch ((TlActKind)act->kind) {
   case TL_ACT_PAUSE: {
     double pause = act->delay * (player->pace ? player->pace[1] : 1);
@@ -242,6 +274,7 @@ static bool force(Play *play) {
 
 static bool step(Play *play) {
   GArray *working = play->working, *pausing = play->pausing;
+  double slice_end = admit_ready(play);
   if (!working->len && !pausing->len)
     return false;
   double slowness = MAX((double)working->len / play->cpus, 1);
@@ -251,11 +284,14 @@ static bool step(Play *play) {
           : G_MAXDOUBLE;
   bool wakes = pausing->len && (double)tl_time_heap_first(pausing)->time <= done;
   double then = wakes ? MAX((double)tl_time_heap_first(pausing)->time, play->now) : done;
-  play->worked += (then - play->now) / slowness;
-  play->now = then;
+  play->worked += (MIN(then, slice_end) - play->now) / slowness;
+  play->now = MIN(then, slice_end);
+  if (slice_end < then)
+    return true;
   GArray *heap = wakes ? pausing : working;
   Player *player = tl_time_heap_first(heap)->item;
   tl_time_heap_remove_first(heap);
+  player->settled &= !wakes;
   go_on(play, player, !wakes || player->retries);
   return true;
 }
