@@ -1,6 +1,6 @@
 # benchmarks/run builds and runs these.
 benchmarks = [
-  executable('lockbench', 'lockbench.c', dependencies: dependency('threads')),
+  executable('lockbench', 'lockbench.c', dependencies: dependency('threads'), override_options: 'b_sanitize=none'),
   executable(
     'cases',
     'cases.c',

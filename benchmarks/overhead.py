@@ -7,9 +7,13 @@ that the result itself states.
 """
 
 import argparse
+import contextlib
+import getpass
 import json
 import os
 import random
+import signal
+import socket
 import statistics
 import subprocess
 import tempfile
@@ -22,6 +26,9 @@ BUILD = HERE.parent / "build"
 TAUTLINE = str(BUILD / "src/cli/tautline")
 TIMED = str(BUILD / "benchmarks/timed")
 LIBRARIES = "/usr/lib/x86_64-linux-gnu"
+
+with socket.create_server(("127.0.0.1", 0)) as listener:
+    PORT = listener.getsockname()[1]
 
 RECORD = [TAUTLINE, "record", "-o", "out"]
 LTTNG = """export LTTNG_HOME=$PWD; lttng-sessiond --no-kernel & daemon=$!
@@ -83,11 +90,28 @@ def command_for(tool: str, workload: str) -> list[str]:
     if workload in MICRO:
         return TOOLS[tool] + MICRO[workload]
     if workload == "memcached":
-        return [*TOOLS[tool], str(HERE / "memcached-load"), TIMED, "figure"]
+        return [*TOOLS[tool], *f"memcached -u {getpass.getuser()} -l 127.0.0.1 -p {PORT}".split()]
     words = (LOCK_HEAVY | REAL)[workload].split()
     if tool in ("uftrace", "coz"):  # They follow no exec, so their whole run is timed.
         return [TIMED, "figure", *TOOLS[tool], *words]
     return [*TOOLS[tool], TIMED, "figure", *words]
+
+
+def load_memcached(server: int, folder: Path) -> None:
+    """Times a fixed load from outside the tool, and then ends the server."""
+    for _ in range(250):
+        with contextlib.suppress(ConnectionRefusedError), socket.create_connection(
+            ("127.0.0.1", PORT)
+        ):
+            break
+        time.sleep(0.02)
+    load = f"memcslap --servers=127.0.0.1:{PORT} --test=get --concurrency=4 --execute-number=10000"
+    try:
+        subprocess.run(
+            [TIMED, "figure", *load.split()], cwd=folder, check=True, capture_output=True
+        )
+    finally:
+        os.kill(server, signal.SIGTERM)
 
 
 def measure(tool: str, workload: str, folder: Path) -> Sample:
@@ -97,6 +121,8 @@ def measure(tool: str, workload: str, folder: Path) -> Sample:
     with open(folder / "figure" if workload in MICRO else os.devnull, "w") as out:
         start = time.perf_counter()
         process = subprocess.Popen(command, cwd=folder, stdout=out, stderr=subprocess.DEVNULL)
+        if workload == "memcached":
+            load_memcached(process.pid, folder)
         _, process.returncode, usage = os.wait4(process.pid, 0)
         whole = time.perf_counter() - start
     if process.returncode:

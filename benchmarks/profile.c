@@ -4,12 +4,15 @@
  * the window asks, each question with a cold cache, and prints its own peak memory.
  */
 #include "core/analysis/profile/tallies.h"
+#include "core/analysis/replay/what-if.h"
 #include "core/report/summary.h"
 #include "core/store/store.h"
 #include "support/written-run.h"
 
 #include <stdio.h>
 #include <sys/resource.h>
+
+#define MOST_WAITS_TO_REPLAY 20000000
 
 static void report(const char *what, gint64 since) {
   printf("%-44s %7.1f ms\n", what, (double)(g_get_monotonic_time() - since) / 1000);
@@ -60,6 +63,17 @@ static void time_queries(const char *path, TlTime wall) {
     time_query(path, others[i].what, others[i].query);
 }
 
+static void time_replay(TlRun *run) {
+  gint64 start = g_get_monotonic_time();
+  g_autoptr(TlWhatIf) what_if = tl_what_if_new(run, NULL);
+  report("preparing a replay", start);
+  g_autoptr(GArray) changes = tl_changes_new();
+  g_array_append_vals(changes, &(TlChange){TL_CHANGE_CPUS, .amount = 4}, 1);
+  start = g_get_monotonic_time();
+  g_auto(TlPrediction) prediction = tl_what_if_predict(what_if, changes, NULL);
+  report("one prediction", start);
+}
+
 static bool time_result(const char *path, GError **error) {
   gint64 start = g_get_monotonic_time();
   g_autoptr(TlRun) run = tl_store_open(path, error);
@@ -71,6 +85,8 @@ static bool time_result(const char *path, GError **error) {
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
   printf("%-44s %7ld MB\n", "peak memory", usage.ru_maxrss / 1024);
+  if (tl_scan_count_waits(run) <= MOST_WAITS_TO_REPLAY)
+    time_replay(run);
   return true;
 }
 

@@ -14,15 +14,16 @@
 #include <unistd.h>
 
 #define MANY_LOCKS (1 << 20)
+#define MOST_THREADS 10000
 #define APART static __attribute__((noinline))
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER, locks[MANY_LOCKS];
 static pthread_rwlock_t table = PTHREAD_RWLOCK_INITIALIZER;
 static pthread_barrier_t together;
-static sem_t turns[2];
+static sem_t turns[MOST_THREADS];
 static atomic_int word;
 static int pipes[2][2];
-static long each;
+static long each, n_threads;
 
 /* A step takes about a nanosecond. */
 static void work(int steps) {
@@ -76,9 +77,15 @@ static void rwlock(long me, long turn) {
   work(200);
 }
 
-static void semaphores(long me, long turn) {
-  sem_post(&turns[!me]);
+/* Each operation is one wait. */
+static void ring(long me, long turn) {
   sem_wait(&turns[me]);
+  sem_post(&turns[(me + 1) % n_threads]);
+}
+
+/* The whole path of a wait, with its stack, for a call that the kernel refuses at once. */
+static void no_wait(long me, long turn) {
+  syscall(SYS_futex, &word, FUTEX_WAIT_PRIVATE, 1, NULL);
 }
 
 static void futex(long me, long turn) {
@@ -125,10 +132,12 @@ static const struct Mode {
              {"million-locks", many_locks, 2, 4000000},
              {"deep-stacks", deep_stacks, 2, 400000},
              {"rwlock", rwlock, 2, 800000},
-             {"semaphores", semaphores, 2, 60000},
+             {"ring", ring, 10, 60000},
+             {"10000-ring", ring, MOST_THREADS, 100000},
              {"futex", futex, 2, 60000},
              {"pipe", pipe_turn, 2, 60000},
              {"io", io, 1, 1000000},
+             {"no-wait", no_wait, 1, 1000000},
              {"omp-region", omp_region, 1, 200000},
              {"omp-barrier", omp_barrier, 1, 500000}},
   *mode;
@@ -147,7 +156,7 @@ static double now_ns(void) {
 }
 
 int main(int argc, char **argv) {
-  static pthread_t threads[1000];
+  static pthread_t threads[MOST_THREADS];
   for (size_t i = 0; argc > 1 && i < sizeof modes / sizeof *modes; i++)
     mode = strcmp(argv[1], modes[i].name) == 0 ? &modes[i] : mode;
   if (!mode || pipe(pipes[0]) || pipe(pipes[1])) {
@@ -155,8 +164,9 @@ int main(int argc, char **argv) {
     return 2;
   }
   each = (argc > 2 ? atol(argv[2]) : mode->operations) / mode->threads;
-  sem_init(&turns[0], 0, 0);
-  sem_init(&turns[1], 0, 0);
+  n_threads = mode->threads;
+  for (long i = 0; i < n_threads; i++)
+    sem_init(&turns[i], 0, i == 0);
   pthread_barrier_init(&together, NULL, (unsigned)mode->threads);
   double start = now_ns();
   for (long i = 0; i < mode->threads; i++)

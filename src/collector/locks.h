@@ -66,6 +66,8 @@ TL_INLINE bool tl_locks_recording(void) {
         tl_locks_end_wait(&(TlWait){.caller = TL_CALLER, .object = (lock)}, to_error(unseen));     \
       return unseen;                                                                               \
     }                                                                                              \
+    __builtin_prefetch(                                                                            \
+        (const void *)tl_waiters_entry((lock).address)); /* along with the lock's line */          \
     int attempted = (attempt);                                                                     \
     if (TL_LIKELY(tl_locks_is_taken(attempted))) {                                                 \
       tl_locks_taken(lock);                                                                        \

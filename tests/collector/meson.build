@@ -2,6 +2,7 @@ python_tests += [
   'collector/test_annotations',
   'collector/test_awkward',
   'collector/test_decoy',
+  'collector/test_instructions',
   'collector/test_levels',
   'collector/test_openmp',
   'collector/test_other_waits',

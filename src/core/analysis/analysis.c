@@ -39,16 +39,29 @@ static void total_path(TlRun *run, const TlTime *running) {
   run->recording = (TlTime)recording;
 }
 
+static void *measure_concurrency(void *run) {
+  tl_concurrency_measure(run, tl_run_open_stream(run, TL_STREAM_STEPS, 0));
+  return NULL;
+}
+
+static void *make_tallies(void *run) {
+  tl_tallies_make(run);
+  return NULL;
+}
+
+/* The two steps that run beside others each write one stream, which nothing reads meanwhile. */
 void tl_analysis_complete(TlRun *run) {
   tl_run_seal(run);
   tl_ranks_link(run);
-  tl_concurrency_measure(run, tl_run_open_stream(run, TL_STREAM_STEPS, 0));
+  GThread *beside = g_thread_new("concurrency", measure_concurrency, run);
   tl_critical_path_walk(run, run->last_thread, run->wall,
                         tl_run_open_stream(run, TL_STREAM_PATH, 0), NULL);
   g_autofree TlTime *running = g_new0(TlTime, run->threads->len);
   total_waits(run, running);
+  g_thread_join(beside);
   total_path(run, running);
   tl_spans_find(run, NULL);
-  tl_tallies_make(run);
+  beside = g_thread_new("tallies", make_tallies, run);
   tl_findings_make(run);
+  g_thread_join(beside);
 }

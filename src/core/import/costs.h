@@ -5,12 +5,12 @@
 #include "collector/raw-format.h"
 #include "core/model/units.h"
 
-#define TL_COST_OF_FRAME 3
+#define TL_COST_OF_FRAME 2
 #define TL_COST_OF_SAMPLE 15000
 
 static inline TlTime tl_import_cost_of(const TlRawEvent *event) {
   enum {
-    EVENT = 40,
+    EVENT = 22,
     FREE_LOCK = 5,
     SYSTEM_CALL = 250
   };

@@ -1,6 +1,7 @@
 #include "core/analysis/replay/script.h"
 
 #include "core/analysis/replay/pools.h"
+#include "core/model/time-heap.h"
 
 /* A longer time to wake up was spent waiting for a processor, which replay works out itself. */
 #define LONGEST_WAKE_IN_A_CROWD (100 * TL_MICROSECOND)
@@ -10,7 +11,6 @@ typedef struct {
   TlScript *script;
   const TlRun *run;
   uint8_t *has_own_rules; /* by object */
-  GArray *semaphore_acts; /* TlAct */
   TlTime longest_wake, all_wakes;
   uint64_t n_wakes;
 } Author;
@@ -70,8 +70,6 @@ static void read_marks(Author *author, TlThreadId thread) {
       continue;
     author->has_own_rules[mark->object] = true;
     add(author, thread, act);
-    if (act.kind != TL_ACT_MEET)
-      g_array_append_val(author->semaphore_acts, act);
   }
 }
 
@@ -194,15 +192,30 @@ static void fill_in_work(Author *author, TlThreadId thread) {
   tl_cursor_clear(&meter.marks);
 }
 
+static const TlAct *next_on_a_semaphore(const TlAct *act) {
+  while (act->kind != TL_ACT_POST && act->kind != TL_ACT_TAKE && !act->is_last)
+    act++;
+  return act;
+}
+
 /* The least that lets every take come when it did. */
-static void find_units(Author *author) {
-  g_autofree int64_t *lacking = g_new0(int64_t, author->run->objects->len);
-  g_array_sort(author->semaphore_acts, compare_acts);
-  for (guint i = 0; i < author->semaphore_acts->len; i++) {
-    const TlAct *act = &g_array_index(author->semaphore_acts, TlAct, i);
-    lacking[act->object] += act->kind == TL_ACT_TAKE ? 1 : -1;
-    int64_t *units = &author->script->units[act->object];
-    *units = MAX(*units, lacking[act->object]);
+static void find_units(TlScript *script) {
+  g_autofree int64_t *lacking = g_new0(int64_t, script->run->objects->len);
+  g_autoptr(GArray) heap = tl_time_heap_new();
+  for (TlThreadId id = 1; id < script->run->threads->len; id++) {
+    const TlAct *act = next_on_a_semaphore((const TlAct *)script->acts[id]->data);
+    tl_time_heap_add(heap, act->time, (void *)act);
+  }
+  while (heap->len) {
+    const TlAct *act = tl_time_heap_first(heap)->item;
+    lacking[act->object] += (act->kind == TL_ACT_TAKE) - (act->kind == TL_ACT_POST);
+    script->units[act->object] = MAX(script->units[act->object], lacking[act->object]);
+    if (act->is_last) {
+      tl_time_heap_remove_first(heap);
+    } else {
+      tl_time_heap_first(heap)->item = (void *)(act = next_on_a_semaphore(act + 1));
+      tl_time_heap_postpone(heap, act->time);
+    }
   }
 }
 
@@ -230,8 +243,7 @@ TlScript *tl_script_new(TlRun *run, TlObjectId span, GCancellable *cancellable) 
   for (TlThreadId id = 0; id < n_threads; id++)
     script->acts[id] = g_array_new(false, false, sizeof(TlAct));
   g_autofree uint8_t *has_own_rules = g_new0(uint8_t, n_objects);
-  g_autoptr(GArray) semaphore_acts = g_array_new(false, false, sizeof(TlAct));
-  Author author = {script, run, has_own_rules, semaphore_acts,
+  Author author = {script, run, has_own_rules,
                    TL_LAST_ID(run->threads) > run->cpus ? LONGEST_WAKE_IN_A_CROWD : TL_TIME_MAX};
 
   /* Acts of one instant stay in the order in which these add them. */
@@ -244,16 +256,19 @@ TlScript *tl_script_new(TlRun *run, TlObjectId span, GCancellable *cancellable) 
   }
   script->wake_time =
       (float)(author.n_wakes ? author.all_wakes / (TlTime)author.n_wakes : DEFAULT_WAKE);
-  find_units(&author);
   for (TlThreadId id = 1; id < n_threads && !g_cancellable_is_cancelled(cancellable); id++) {
     add(&author, id, (TlAct){tl_run_thread(run, id)->end});
     g_array_sort(script->acts[id], compare_acts);
+    g_array_index(script->acts[id], TlAct, script->acts[id]->len - 1).is_last = true;
     fill_in_work(&author, id);
   }
+  if (g_cancellable_is_cancelled(cancellable))
+    return NULL;
+  find_units(script);
   /* A span is one thread's, and may hold several jobs. */
   if (!span)
     tl_pools_find(script);
-  return g_cancellable_is_cancelled(cancellable) ? NULL : g_steal_pointer(&script);
+  return g_steal_pointer(&script);
 }
 
 void tl_script_free(TlScript *script) {

@@ -38,7 +38,7 @@ typedef struct {
   uint32_t number;
   TlStackId stack;
   uint8_t kind; /* TlActKind */
-  bool begins_job;
+  bool begins_job, is_last;
 } TlAct;
 
 /* The acts of one thread of a pool, from this one to the next that begins a job. */
