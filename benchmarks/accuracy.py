@@ -10,9 +10,13 @@ from pathlib import Path
 
 from overhead import BUILD, TAUTLINE, TIMED, write_text
 
-SOURCE = Path(__file__).with_name("cases.c").read_text().splitlines()
-REGION = f"cases.c:{next(i for i, line in enumerate(SOURCE, 1) if 'REGION' in line)}"
-ROUNDS = 3
+
+def region_in(name: str) -> str:
+    lines = Path(__file__).with_name(name).read_text().splitlines()
+    return f"{name}:{next(i for i, line in enumerate(lines, 1) if 'REGION' in line)}"
+
+
+ROUNDS = 5
 
 
 @dataclass
@@ -40,11 +44,8 @@ FIRST = [
     Case("pool", "--cpus 2", "0"),
     Case("barrier", "--balance meeting"),
     Case("more-cpus", "--cpus 2", "0"),
-    Case("omp-triangle", f"--balance {REGION}"),
+    Case("omp-triangle", "--balance " + region_in("cases.c")),
     Case("pigz", "--cpus 2", "0", command="pigz -p2 -kc text"),
-]
-# These were first run once it was finished.
-LATER = [
     Case("nested-locks", "--remove first"),
     Case("mixed-lock", "--remove first"),
     Case("quick-lock", "--remove first"),
@@ -58,6 +59,23 @@ LATER = [
     Case("omp-serial", "--faster slow=4"),
     Case("zstd", "--cpus 2", "0", command="zstd -T2 -7 -B2000000 -c text"),
 ]
+# These were written once it was finished.
+LATER = [
+    Case("bank", "--remove first"),
+    Case("logger", "--shorten first=4"),
+    Case("idle-decoy", "--remove second"),
+    Case("two-locks-both", "--remove first --remove second"),
+    Case("split-busy", "--split first=4"),
+    Case("reader-cache", "--shorten table=3"),
+    Case("uneven-pool", "--cpus 2", "0"),
+    Case("pool-faster-jobs", "--faster slow=2"),
+    Case("disk-stage", "--faster fetch=4"),
+    Case("phases-one-cpu", "--cpus 1", "0,1", "0"),
+    Case("three-at-a-barrier", "--balance meeting"),
+    Case("omp-steps", "--balance " + region_in("later-cases.c")),
+    Case("xz", "--cpus 2", "0", command="xz -T2 -0 -c text"),
+    Case("zstd-default", "--cpus 2", "0", command="zstd -T2 -c text text text"),
+]
 
 
 def run(folder: Path, cpus: str, *command: str) -> None:
@@ -68,7 +86,8 @@ def run(folder: Path, cpus: str, *command: str) -> None:
 
 
 def error_of(case: Case, folder: Path) -> float:
-    command = case.command.split() or [str(BUILD / "benchmarks/cases"), case.name]
+    program = BUILD / "benchmarks" / ("later-cases" if case in LATER else "cases")
+    command = case.command.split() or [str(program), case.name]
     change = [word.replace("omp_critical", "omp critical(books)") for word in case.change.split()]
     predicted, measured = [], []
     for turn in range(ROUNDS):

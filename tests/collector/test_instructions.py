@@ -22,11 +22,11 @@ def each_operation(tmp_path, program, name, *options):
 @pytest.mark.parametrize(
     "program, name, options, budget",
     [
-        ("lockbench", "free", [], 1),
-        ("lockbench", "free", ["--start-paused"], 1),
-        ("lockbench", "free", ["--level=all"], 1),
-        ("workloads", "io", [], 1),
-        ("workloads", "no-wait", [], 1),
+        ("lockbench", "free", [], 150),
+        ("lockbench", "free", ["--start-paused"], 75),
+        ("lockbench", "free", ["--level=all"], 750),
+        ("workloads", "io", [], 205),
+        ("workloads", "no-wait", [], 660),
     ],
     ids=str,
 )

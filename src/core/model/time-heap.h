@@ -43,6 +43,7 @@ static inline void tl_time_heap_postpone(GArray *heap, TlTime time) {
 }
 
 static inline void tl_time_heap_remove_first(GArray *heap) {
-  if (g_array_remove_index_fast(heap, 0)->len > 0)
+  *tl_time_heap_first(heap) = tl_time_heap_first(heap)[--heap->len];
+  if (heap->len > 0)
     tl_time_heap_postpone(heap, tl_time_heap_first(heap)->time);
 }
