@@ -44,12 +44,17 @@ configure_file(output: 'config.h', configuration: config)
 includes = include_directories('.', 'src')
 
 subdir('src/collector')
+if get_option('only_collector')
+  subdir_done()
+endif
 subdir('src/core')
 subdir('src/cli')
 product = [collector, tautline]
+subdir('data/shell')
 subdir('examples')
 if get_option('gui')
   subdir('data')
+  subdir('docs')
   subdir('src/gui')
 endif
 subdir('po')

@@ -5,6 +5,7 @@ foreach name : ['cases', 'later-cases', 'lockbench', 'timed', 'workloads']
     name,
     name + '.c',
     dependencies: [dependency('threads'), dependency('openmp')],
+    c_args: '-gdwarf-4', # the last that Coz reads
     override_options: 'b_sanitize=none',
   )
 endforeach

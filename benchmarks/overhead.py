@@ -165,7 +165,7 @@ def prepare(workload: str, folder: Path) -> None:
     blas = f"{LIBRARIES}/openblas-openmp"
     matrices = HERE.parent / "tests/subjects/openmp/matrices.c"
     builds = {
-        "c++-pool": f"g++ -std=c++20 -O2 -g -pthread {HERE}/pool.cc -o pool",
+        "c++-pool": f"g++ -std=c++20 -O2 -gdwarf-4 -pthread {HERE}/pool.cc -o pool",
         "rust-channel": f"/usr/bin/rustc -O -g {HERE}/channel.rs",
         "openblas": f"gcc -O2 -g {matrices} {blas}/libopenblas.so.0 -Wl,-rpath,{blas} -o matrices",
     }

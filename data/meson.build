@@ -1,19 +1,26 @@
-resources = import('gnome').compile_resources('resources', 'tautline.gresource.xml', c_name: 'tl')
+datadir = get_option('datadir')
+gnome = import('gnome')
+resources = gnome.compile_resources('resources', 'tautline.gresource.xml', c_name: 'tl')
 
-install_data(
-  'icons' / app_id + '.svg',
-  install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps',
-)
-install_data(
-  app_id + '.mime.xml',
-  rename: app_id + '.xml',
-  install_dir: get_option('datadir') / 'mime/packages',
-)
+install_data('icons' / app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
+install_data('icons' / app_id + '-symbolic.svg', install_dir: datadir / 'icons/hicolor/symbolic/apps')
+install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir / 'mime/packages')
+install_data(app_id + '.gschema.xml', install_dir: datadir / 'glib-2.0/schemas')
+product += gnome.compile_schemas(build_by_default: true, depend_files: app_id + '.gschema.xml')
+gnome.post_install(glib_compile_schemas: true)
+
 i18n.merge_file(
   input: app_id + '.desktop.in',
   output: app_id + '.desktop',
   type: 'desktop',
   po_dir: '../po',
   install: true,
-  install_dir: get_option('datadir') / 'applications',
+  install_dir: datadir / 'applications',
+)
+i18n.merge_file(
+  input: app_id + '.metainfo.xml.in',
+  output: app_id + '.metainfo.xml',
+  po_dir: '../po',
+  install: true,
+  install_dir: datadir / 'metainfo',
 )

@@ -6,6 +6,7 @@
  *
  * Run it with "fixed" to check signatures before taking the lock.
  */
+#define _GNU_SOURCE 1
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,11 +1,11 @@
 # Built with debug information in every kind of build, since its source lines are what it is for.
-example_folder = get_option('datadir') / 'tautline'
+# That names the source by a relative path, which is found beside the program wherever that is put.
 product += executable(
   'ledger',
-  'ledger.c',
+  configure_file(input: 'ledger.c', output: 'ledger.c', copy: true, install_dir: private_libdir / 'examples'),
+  c_args: '-fdebug-prefix-map=' + meson.project_build_root() + '=.',
   dependencies: dependency('threads'),
   override_options: ['debug=true', 'optimization=2', 'b_sanitize=none'],
   install: true,
   install_dir: private_libdir,
 )
-install_data('ledger.c', install_dir: example_folder)

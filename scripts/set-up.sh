@@ -3,16 +3,21 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-# install_packages SECTION...: those that these sections of packages.txt list.
+# list_packages SECTION...: those that these sections of packages.txt list.
+list_packages() {
+  awk -v sections=" $* " '
+    /^\[/ { chosen = index(sections, " " substr($1, 2, length($1) - 2) " "); next }
+    chosen && /^[a-z]/ { print $1 }' "$root/scripts/packages.txt" | sort -u
+}
+
+# install_packages SECTION...
 install_packages() {
   if ! command -v dpkg-query >/dev/null; then
     echo "This is not Debian: install the equivalents of scripts/packages.txt yourself." >&2
     return
   fi
   local wanted installed missing as_root=()
-  wanted=$(awk -v sections=" $* " '
-    /^\[/ { chosen = index(sections, " " substr($1, 2, length($1) - 2) " "); next }
-    chosen && /^[a-z]/ { print $1 }' "$root/scripts/packages.txt" | sort -u)
+  wanted=$(list_packages "$@")
   installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' |
     awk '$1 == "installed" { print $2 }' | sort -u)
   mapfile -t missing < <(comm -23 <(echo "$wanted") <(echo "$installed"))

@@ -1,11 +1,14 @@
 """Fixtures for the tests that drive the built programs, and TAP output for Meson."""
 
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
 sys.path.insert(0, str(Path(__file__).parent / "support"))
+
+from driver import BUILD  # noqa: E402
 
 
 @pytest.fixture(autouse=True)
@@ -18,6 +21,16 @@ def private_home(tmp_path_factory, monkeypatch):
     for name in "DISPLAY", "WAYLAND_DISPLAY", "DEBUGINFOD_URLS":
         monkeypatch.delenv(name, raising=False)
     return home
+
+
+@pytest.fixture(scope="session")
+def prefix(tmp_path_factory):
+    """An installation that has been moved, to a path with a space in it."""
+    staged = tmp_path_factory.mktemp("installed")
+    install = "meson", "install", "-C", BUILD, "--no-rebuild", "--quiet", "--destdir", staged
+    subprocess.run(install, check=True)
+    (command,) = staged.rglob("bin/tautline")
+    return command.parents[1].rename(staged / "my prefix")
 
 
 class Tap:

@@ -60,7 +60,7 @@ int tl_check_main(int argc, char **argv) {
     return TL_EXIT_USAGE;
   g_autoptr(GError) error = NULL;
   TlFormat format;
-  if (!tl_format_parse(keyword, &format, &error))
+  if (!tl_command_choose_format(keyword, &format, &error))
     return tl_command_fail(error);
 
   /* Where there is no list to be had, the checks say why. */

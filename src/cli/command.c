@@ -2,9 +2,9 @@
 #include "cli/command.h"
 
 #include "config.h"
-#include "core/report/format.h"
 
 #include <glib/gi18n.h>
+#include <locale.h>
 #include <stdio.h>
 
 void tl_command_say(const char *format, ...) {
@@ -54,6 +54,15 @@ bool tl_command_parse(const TlSyntax *syntax, int *argc, char ***argv) {
     return false;
   }
   return true;
+}
+
+bool tl_command_choose_format(const char *keyword, TlFormat *format, GError **error) {
+  bool known = tl_format_parse(keyword, format, error);
+  if (known && *format != TL_FORMAT_TEXT) {
+    setlocale(LC_MESSAGES, "C");
+    setlocale(LC_NUMERIC, "C");
+  }
+  return known;
 }
 
 int tl_command_check_damage(const TlRun *run, const char *path) {

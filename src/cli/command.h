@@ -6,6 +6,7 @@
 #pragma once
 
 #include "core/model/run.h"
+#include "core/report/format.h"
 
 /* For a command line that makes no sense. Other failures are EXIT_FAILURE. */
 #define TL_EXIT_USAGE 2
@@ -23,7 +24,9 @@ typedef struct {
  * Exits after --help. Prints one line and returns false if the arguments do not fit. */
 bool tl_command_parse(const TlSyntax *syntax, int *argc, char ***argv);
 
-/* The entry for --format. Pass the keyword to tl_format_parse(). */
+/* As tl_format_parse(). For JSON and CSV it also leaves the user's language, for good. */
+bool tl_command_choose_format(const char *keyword, TlFormat *format, GError **error);
+/* The entry for --format, whose keyword that takes. */
 #define TL_FORMAT_OPTION(keyword)                                                                  \
   {                                                                                                \
     "format", 'f', 0, G_OPTION_ARG_FILENAME, (keyword),                                            \

@@ -31,7 +31,7 @@ int tl_compare_main(int argc, char **argv) {
   }
   g_autoptr(GError) error = NULL;
   TlFormat format;
-  if (!tl_format_parse(keyword, &format, &error))
+  if (!tl_command_choose_format(keyword, &format, &error))
     return tl_command_fail(error);
 
   g_autoptr(TlComparison) comparison = tl_comparison_new();

@@ -1,10 +1,13 @@
 /* The tautline command: finds the command that was asked for and hands over to it. */
 #include "cli/command.h"
 #include "config.h"
+#include "core/record/installation.h"
+#include "core/symbols/host.h"
 
+#include <errno.h>
 #include <glib/gi18n.h>
-#include <locale.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static const struct {
   const char *name;
@@ -36,7 +39,23 @@ static void print_help(FILE *out) {
           _("“tautline COMMAND --help” lists a command’s options."));
 }
 
+/* Only the window stays in a sandbox. */
+static int run_on_host(int argc, char **argv) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GStrvBuilder) command = tl_installation_command(0, &error);
+  if (!command)
+    return tl_command_fail(error);
+  for (int i = 0; i < argc; i++)
+    g_strv_builder_add(command, argv[i]);
+  g_auto(GStrv) words = g_strv_builder_end(command);
+  execvp(words[0], words);
+  tl_command_say(_("Cannot start “%s”: %s."), words[0], g_strerror(errno));
+  return EXIT_FAILURE;
+}
+
 static int run_command(int argc, char **argv) {
+  if (tl_host_is_apart() && !g_str_equal(argv[0], "view"))
+    return run_on_host(argc, argv);
   for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
     if (g_str_equal(argv[0], commands[i].name)) {
       g_autofree char *name = g_strconcat("tautline ", argv[0], NULL);
@@ -49,10 +68,7 @@ static int run_command(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-  setlocale(LC_ALL, "");
-  bindtextdomain(GETTEXT_PACKAGE, TL_LOCALEDIR);
-  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
-  textdomain(GETTEXT_PACKAGE);
+  tl_installation_use_locale();
 
   if (argc < 2) {
     print_help(stderr);

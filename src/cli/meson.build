@@ -20,3 +20,11 @@ tautline = executable(
   dependencies: core,
   install: true,
 )
+
+executable(
+  'portable',
+  'portable.c',
+  build_by_default: get_option('tests'),
+  link_args: '-static',
+  override_options: 'b_sanitize=none',
+)

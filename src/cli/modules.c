@@ -91,7 +91,7 @@ int tl_modules_main(int argc, char **argv) {
 
   g_autoptr(GError) error = NULL;
   TlFormat format;
-  if (!tl_format_parse(keyword, &format, &error))
+  if (!tl_command_choose_format(keyword, &format, &error))
     return tl_command_fail(error);
   g_autoptr(TlRun) run = to_add || to_remove ? change(argv[1], to_add, to_remove, &error)
                                              : tl_store_open(argv[1], &error);

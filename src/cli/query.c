@@ -65,7 +65,7 @@ int tl_query_main(int argc, char **argv) {
   g_autoptr(GError) error = NULL;
   g_autoptr(TlQuery) query = NULL;
   TlFormat format;
-  if (!tl_format_parse(keyword, &format, &error) ||
+  if (!tl_command_choose_format(keyword, &format, &error) ||
       !(query = tl_query_new(argv[1], argv[2], &error)) || !print_rows(query, format, &error))
     return tl_command_fail(error);
   return tl_command_check_damage(tl_query_run(query), argv[1]);

@@ -90,7 +90,7 @@ static bool read_options(const Options *options, TlProfileQuery *query, TlProfil
   query->cpus = (uint32_t)MAX(options->cpus, 0);
   layout->limit = (uint32_t)MAX(options->limit, 0);
   layout->unfold = options->unfold;
-  if (!tl_format_parse(options->format, &layout->format, error) ||
+  if (!tl_command_choose_format(options->format, &layout->format, error) ||
       (options->by && !tl_named_sheet_exists(options->by) &&
        !tl_query_text_groupings(options->by, query, error)) ||
       (options->from && !tl_query_text_time(options->from, &query->range.start, error)) ||

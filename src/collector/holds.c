@@ -5,6 +5,8 @@
 #define LOWEST_RATE 10
 #define MOST_WRITTEN 8
 #define LONG_HOLDS_IN_A_MS 64
+#define BUSY_WAKES_IN_A_MS 50
+#define WAKES_IN_A_SAMPLE 32
 
 static uint32_t count_held(const TlRawLedger *ledger) {
   uint32_t count = ledger->n_held;
@@ -66,36 +68,77 @@ static TlRawHeld forget(const volatile void *lock) {
   return (TlRawHeld){0};
 }
 
-TL_INLINE uint32_t write_release(const TlCaller *caller, TlObject lock, TlRawHeld held) {
+TL_INLINE TlRawEvent release_event(TlObject lock, TlRawHeld held) {
   lock.flags |= held.flags & TL_RAW_READER;
   if (tl_waiters_on(lock.address) & TL_WAITERS_ORDERED)
     lock.flags |= TL_RAW_ORDERED;
   TlRawEvent event = tl_wait_event(TL_RAW_RELEASE, lock);
   event.value = held.since;
   event.extra = tl_process.times_all_holds ? 0 : held.weight;
+  return event;
+}
+
+TL_INLINE uint32_t write_release(const TlCaller *caller, TlObject lock, TlRawHeld held) {
+  TlRawEvent event = release_event(lock, held);
   event.stack = caller ? tl_stack_capture(caller) : 0;
   event.time = tl_process_now();
   tl_log_write(event);
   return event.stack;
 }
 
-bool tl_holds_release(const TlCaller *caller, TlObject lock) {
+/* Finding the stack while a busy lock is still held would slow every thread that wants it. Any
+ * other release is written first, since the thread that it wakes may end the process. */
+static void begin_awaited_release(TlRelease *release, TlRawHeld held) {
+  uint64_t now = tl_process_now();
+  bool busy = (now - tl_self.last_wake) * BUSY_WAKES_IN_A_MS < tl_process.ticks_per_ms;
+  tl_self.last_wake = now;
+  release->event = release_event(release->lock, held);
+  release->state = busy ? TL_RELEASE_PUT_OFF : TL_RELEASE_WRITTEN;
+  release->event.stack = busy ? 0 : tl_stack_capture(release->caller);
+  release->event.time = busy ? now : tl_process_now();
+  if (!busy)
+    tl_log_write(release->event);
+}
+
+void tl_holds_before_release(TlRelease *release) {
+  TlObject lock = release->lock;
   if (!tl_log_enter(TL_RAW_RECORDING))
-    return true;
+    return;
   TlRawHeld held = forget(lock.address);
   uint32_t waiters = tl_waiters_on(lock.address);
-  bool awaited = waiters & ~TL_WAITERS_ORDERED || lock.flags & TL_RAW_SHARED;
-  bool written = waiters || awaited || held.since;
+  release->awaited = waiters & ~TL_WAITERS_ORDERED || lock.flags & TL_RAW_SHARED;
   /* Timing a long hold costs next to nothing, and replay needs it even if nobody waited. */
   if (held.weight && !tl_process.times_all_holds &&
       (tl_process_now() - held.since) * LONG_HOLDS_IN_A_MS > tl_process.ticks_per_ms) {
     tl_self.ledger->sites[tl_holds_site(held.site)].until_sample = 0;
     held.weight = 1;
   }
-  if (written)
-    write_release(awaited || held.weight ? caller : NULL, lock, held);
+  if (release->awaited) {
+    begin_awaited_release(release, held);
+  } else if (waiters || held.since) {
+    write_release(held.weight ? release->caller : NULL, lock, held);
+    release->state = TL_RELEASE_WRITTEN;
+  }
   tl_log_leave();
-  return written;
+}
+
+void tl_holds_after_release(TlRelease *release) {
+  /* Replay needs what a release costs that has a waiter to wake. */
+  uint64_t woke =
+      release->awaited && ++tl_self.wakes % WAKES_IN_A_SAMPLE == 0 ? tl_process_now() : 0;
+  if (release->state == TL_RELEASE_UNSEEN)
+    tl_holds_released(release->caller, release->lock);
+  if ((release->state != TL_RELEASE_PUT_OFF && !woke) || !tl_log_enter(TL_RAW_RECORDING))
+    return;
+  TlRawEvent *event = &release->event;
+  if (release->state == TL_RELEASE_PUT_OFF) {
+    event->stack = tl_stack_capture(release->caller);
+    tl_log_write(*event);
+  }
+  if (woke)
+    tl_log_write((TlRawEvent){TL_RAW_WOKE, .kind = event->kind, .time = woke,
+                              .object = event->object, .value = event->time});
+  tl_log_leave();
 }
 
 void tl_holds_released(const TlCaller *caller, TlObject lock) {

@@ -8,8 +8,21 @@
 #pragma GCC visibility push(hidden)
 /* Notes that a lock was taken at site, at a time that is read if it is needed and not given. */
 void tl_holds_take(TlObject lock, uintptr_t site, uint64_t time);
-/* Call just before a release. True if it was written; otherwise call tl_holds_released() after. */
-bool tl_holds_release(const TlCaller *caller, TlObject lock);
+typedef struct {
+  const TlCaller *caller;
+  TlObject lock;
+  enum {
+    TL_RELEASE_UNSEEN,
+    TL_RELEASE_WRITTEN,
+    TL_RELEASE_PUT_OFF
+  } state;
+  bool awaited;
+  TlRawEvent event;
+} TlRelease;
+
+/* Call these two around a release, with the caller and the lock filled in. */
+void tl_holds_before_release(TlRelease *release);
+void tl_holds_after_release(TlRelease *release);
 /* Writes a release for a waiter that came during it. The lock itself may be gone by now. */
 void tl_holds_released(const TlCaller *caller, TlObject lock);
 /* Writes the release that a condition wait makes, and returns the caller's stack. */

@@ -40,13 +40,7 @@ TL_INLINE void tl_locks_taken(TlObject lock) {
 bool tl_locks_catch_up(void);
 /* Ends a wait for a lock, by a call that gave this error number. */
 void tl_locks_end_wait(TlWait *wait, int error);
-void tl_locks_note_wake(TlObject lock, uint64_t since);
 #pragma GCC visibility pop
-
-/* Replay needs what a release costs that has a waiter to wake. Gives the time for one in 32. */
-TL_INLINE uint64_t tl_locks_time_a_wake(const volatile void *lock) {
-  return tl_waiters_on(lock) && ++tl_self.wakes % 32 == 0 ? tl_process_now() : 0;
-}
 
 TL_INLINE bool tl_locks_recording(void) {
   return TL_LIKELY(tl_log_is_recording()) ||
@@ -95,12 +89,11 @@ TL_INLINE bool tl_locks_recording(void) {
     if (TL_UNLIKELY(!tl_locks_recording()))                                                        \
       return (call);                                                                               \
     TlObject released = (lock);                                                                    \
-    if (TL_UNLIKELY(released.flags || !tl_holds_release_quickly(released.address)) &&              \
-        tl_holds_release(TL_CALLER, released)) {                                                   \
-      uint64_t since = tl_locks_time_a_wake(released.address);                                     \
+    if (TL_UNLIKELY(released.flags || !tl_holds_release_quickly(released.address))) {              \
+      TlRelease release = {TL_CALLER, released};                                                   \
+      tl_holds_before_release(&release);                                                           \
       int result = (call);                                                                         \
-      if (TL_UNLIKELY(since))                                                                      \
-        tl_locks_note_wake(released, since);                                                       \
+      tl_holds_after_release(&release);                                                            \
       return result;                                                                               \
     }                                                                                              \
     int result = (call);                                                                           \

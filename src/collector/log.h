@@ -24,7 +24,8 @@ typedef struct {
   uint64_t routine;
   void *once; /* the one-time initialisation that it is entering */
   int exit_rounds;
-  uint32_t wakes;
+  uint32_t wakes; /* releases that had a waiter */
+  uint64_t last_wake;
   /* Bit 0: it is in a runtime's wait, whose inner waits are not to count again. A task that runs
    * within that wait shifts it up. */
   uint64_t enclosed;

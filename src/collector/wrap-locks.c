@@ -155,11 +155,3 @@ TL_WRAPPER int pthread_spin_init(pthread_spinlock_t *lock, int shared) {
 TL_WRAPPER int pthread_spin_destroy(pthread_spinlock_t *lock) {
   TL_OBJECT_DESTROY(spinlock(lock), TL_REAL(pthread_spin_destroy)(lock));
 }
-
-void tl_locks_note_wake(TlObject lock, uint64_t since) {
-  tl_log_note(TL_RAW_RECORDING, NULL,
-              (TlRawEvent){.type = TL_RAW_WOKE,
-                           .kind = lock.kind,
-                           .object = (uintptr_t)lock.address,
-                           .value = since});
-}

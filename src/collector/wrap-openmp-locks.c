@@ -24,7 +24,8 @@
   WRAP(name, TlWait wait = {.caller = TL_CALLER}; wait.object = LOCK(kind, address);               \
        tl_wait_begin(&wait); ENCLOSED(name); tl_locks_end_wait(&wait, 0))
 #define RELEASE(name, kind, address)                                                               \
-  WRAP(name, tl_holds_release(TL_CALLER, LOCK(kind, address)); ENCLOSED(name))
+  WRAP(name, TlRelease release = {TL_CALLER}; release.lock = LOCK(kind, address);                  \
+       tl_holds_before_release(&release); ENCLOSED(name); tl_holds_after_release(&release))
 
 /* The constructs without a variable go by their function's place in the runtime's table. */
 #define UNNAMED(name) &runtime->functions[TL_OPENMP_##name]

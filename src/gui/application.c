@@ -3,6 +3,7 @@
 
 #include "gui/application.h"
 
+#include "core/record/installation.h"
 #include "core/record/settings.h"
 #include "gui/alert.h"
 #include "gui/toolkit.h"
@@ -26,12 +27,25 @@ static const char *const accelerators[][2] = {
     {"win.page::timeline", "<Ctrl>3"},
     {"win.page::source", "<Ctrl>4"},
     {"win.page::what-if", "<Ctrl>5"},
+    {"app.help", "F1"},
     {"app.preferences", "<Ctrl>comma"},
     {"app.quit", "<Ctrl>q"},
 };
 
 static void show_preferences(GSimpleAction *action, GVariant *parameter, void *application) {
   gtk_window_present(tl_preferences_new(gtk_application_get_active_window(application)));
+}
+
+static void show_help(GSimpleAction *action, GVariant *parameter, void *application) {
+  GtkWindow *window = gtk_application_get_active_window(application);
+  g_autoptr(GError) error = NULL;
+  g_autofree char *page = tl_installation_find(TL_PART_MANUAL, &error);
+  g_autofree char *address = page ? g_filename_to_uri(page, NULL, &error) : NULL;
+  if (address)
+    gtk_show_uri(window, address, GDK_CURRENT_TIME);
+  else
+    tl_alert_show(GTK_WIDGET(window), &(TlAlert){_("The File Could Not Be Opened"), error->message},
+                  NULL, NULL);
 }
 
 static void show_about(GSimpleAction *action, GVariant *parameter, void *application) {
@@ -69,13 +83,37 @@ static void choose_style(GSimpleAction *action, GVariant *style, void *applicati
 
 static const GActionEntry actions[] = {
     {"preferences", show_preferences},
+    {"help", show_help},
     {"about", show_about},
     {"quit", quit},
     {"style", NULL, "s", "'desktop'", choose_style},
 };
 
+/* Under a prefix of its own, the schema is not among the system's. */
+static GSettings *open_window_settings(void) {
+  GSettingsSchemaSource *system = g_settings_schema_source_get_default();
+  g_autofree char *compiled = tl_installation_find(TL_PART_SCHEMAS, NULL);
+  g_autofree char *folder = compiled ? g_path_get_dirname(compiled) : NULL;
+  g_autoptr(GSettingsSchemaSource) own =
+      folder ? g_settings_schema_source_new_from_directory(folder, system, true, NULL) : NULL;
+  g_autoptr(GSettingsSchema) schema =
+      own || system ? g_settings_schema_source_lookup(own ? own : system, TL_APP_ID, true) : NULL;
+  return schema ? g_settings_new_full(schema, NULL, NULL) : NULL;
+}
+
+static void remember_size(GtkApplication *application, GtkWindow *window) {
+  if (!TL_IS_WINDOW(window))
+    return;
+  static const char *const keys[] = {"default-width", "default-height", "maximized"};
+  g_autoptr(GSettings) settings = open_window_settings();
+  for (size_t i = 0; settings && i < G_N_ELEMENTS(keys); i++)
+    g_settings_bind(settings, keys[i], window, keys[i],
+                    G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_GET_NO_CHANGES);
+}
+
 static void on_startup(GtkApplication *application) {
   tl_toolkit_init();
+  g_signal_connect(application, "window-added", G_CALLBACK(remember_size), NULL);
   gtk_window_set_default_icon_name(TL_APP_ID);
   GActionMap *map = G_ACTION_MAP(application);
   g_action_map_add_action_entries(map, actions, G_N_ELEMENTS(actions), application);

@@ -1,16 +1,28 @@
 /* tautline-window, which `tautline view` starts so that the command itself needs no GTK. */
 #include "config.h"
 
+#include "core/record/installation.h"
+#include "core/symbols/host.h"
 #include "gui/application.h"
 
 #include <glib/gi18n.h>
-#include <locale.h>
+
+/* The recorder runs on the host, and both must see the same settings and activities. */
+static void use_the_hosts_folders(void) {
+  static const char *const names[] = {"HOST_XDG_CONFIG_HOME", "HOST_XDG_DATA_HOME"};
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+    const char *own = names[i] + strlen("HOST_");
+    if (g_getenv(names[i]))
+      g_setenv(own, g_getenv(names[i]), true);
+    else
+      g_unsetenv(own);
+  }
+}
 
 int main(int argc, char **argv) {
-  setlocale(LC_ALL, "");
-  bindtextdomain(GETTEXT_PACKAGE, TL_LOCALEDIR);
-  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
-  textdomain(GETTEXT_PACKAGE);
+  if (tl_host_is_apart())
+    use_the_hosts_folders();
+  tl_installation_use_locale();
   g_set_prgname(TL_APP_ID);
   g_set_application_name("Tautline");
 

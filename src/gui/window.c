@@ -7,6 +7,7 @@
 #include "core/record/activity-list.h"
 #include "core/record/installation.h"
 #include "core/store/store.h"
+#include "core/symbols/host.h"
 #include "gui/alert.h"
 #include "gui/comparison-window.h"
 #include "gui/file-chooser.h"
@@ -163,7 +164,7 @@ static void new_activity(GSimpleAction *action, GVariant *parameter, void *self)
 
 static void try_example(GSimpleAction *action, GVariant *parameter, void *self) {
   g_autoptr(GError) error = NULL;
-  g_autofree char *example = tl_installation_find(TL_PART_EXAMPLE, &error);
+  g_autofree char *example = tl_installation_example(&error);
   if (example)
     tl_launchpad_new_activity(TL_WINDOW(self)->launchpad, example);
   else
@@ -321,7 +322,8 @@ static void tl_window_init(TlWindow *self) {
 TlWindow *tl_window_new(GtkApplication *application) {
   bool first = !gtk_application_get_windows(application);
   TlWindow *self = g_object_new(TL_TYPE_WINDOW, "application", application, NULL);
-  if (first) {
+  /* A sandbox cannot see the host's shared memory, where part of a lost run is. */
+  if (first && !tl_host_is_apart()) {
     GtkWidget *offer = tl_recovery_offer_new();
     g_signal_connect_swapped(offer, "recovered", G_CALLBACK(tl_window_open), self);
     gtk_box_append(self->notices, offer);

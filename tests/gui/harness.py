@@ -11,6 +11,7 @@ with a real pointer and keys. The product has no hooks for this.
 import os
 import subprocess
 from collections import deque
+from pathlib import Path
 
 from driver import TAUTLINE, wait_until
 from gi.repository import Gio, GLib
@@ -20,6 +21,12 @@ ROOT_PATH = "/org/a11y/atspi/accessible/root"
 # Bits of AtspiStateType.
 STATES = {"checked": 4, "focused": 12, "pressed": 20, "selected": 23, "sensitive": 24}
 WINDOW_COORDINATES = 1
+
+
+def family(pid):
+    """A process and its descendants, since a sandbox starts the window as one of those."""
+    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    return [pid, *(each for child in children for each in family(int(child)))]
 
 
 class Widget:
@@ -148,7 +155,16 @@ class Widget:
 class Window(Widget):
     """A running `tautline view`. As a widget it is the application, so it holds dialogs too."""
 
-    def __init__(self, desktop, arguments, log, size=(1280, 800), environment=(), cwd=None):
+    def __init__(
+        self,
+        desktop,
+        arguments,
+        log,
+        size=(1280, 800),
+        environment=(),
+        cwd=None,
+        command=(TAUTLINE,),
+    ):
         super().__init__(self, ROOT_PATH)
         self.environment = {**os.environ, **desktop, **dict(environment)}
         self.log = log
@@ -159,7 +175,7 @@ class Window(Widget):
         self.bus = Gio.DBusConnection.new_for_address_sync(desktop["AT_SPI_BUS_ADDRESS"], flags)
         with log.open("w") as errors:
             self.process = subprocess.Popen(
-                [TAUTLINE, "view", *arguments], env=self.environment, stderr=errors, cwd=cwd
+                [*command, "view", *arguments], env=self.environment, stderr=errors, cwd=cwd
             )
         try:
             self.bus_name = wait_until(self.find_on_bus, "the window to start")
@@ -177,9 +193,10 @@ class Window(Widget):
             try:
                 pid = GLib.Variant("(s)", [name])
                 ask = daemon, "/", daemon, "GetConnectionUnixProcessID", pid, None, 0, -1, None
-                if self.bus.call_sync(*ask)[0] == self.process.pid and self.children:
+                self.pid = self.bus.call_sync(*ask)[0]
+                if self.pid in family(self.process.pid) and self.children:
                     return name
-            except GLib.Error:
+            except (GLib.Error, FileNotFoundError):
                 continue
         return None
 
@@ -199,7 +216,7 @@ class Window(Widget):
     def surfaces(self):
         """The X windows on screen as (id, x, y, width, height), from the bottom up."""
         found = []
-        for each in self.xdotool("search", "--onlyvisible", "--pid", self.process.pid).split():
+        for each in self.xdotool("search", "--onlyvisible", "--pid", self.pid).split():
             lines = self.xdotool("getwindowgeometry", "--shell", each).split()
             values = [int(line.split("=")[1]) for line in lines]
             if values and values[3] > 1:

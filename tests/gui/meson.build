@@ -2,7 +2,7 @@
 # runs on a display of its own. Python tests go in python_tests, as 'gui/...'.
 gui_tests = ['needle', 'palette', 'view-state']
 c_tests += ['gui/source']
-python_tests += ['gui/test_answers', 'gui/test_journeys']
+python_tests += ['gui/test_desktop', 'gui/test_answers', 'gui/test_journeys']
 subdir('wizard')
 
 foreach name : gui_tests

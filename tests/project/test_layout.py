@@ -52,7 +52,7 @@ def test_every_file_with_translatable_text_is_listed():
     files = [*SOURCES, *(ROOT / "data" / "ui").glob("*.ui")]
     wanted = {str(path.relative_to(ROOT)) for path in files if marked.search(path.read_text())}
     listed = set((ROOT / "po" / "POTFILES").read_text().split())
-    assert listed == wanted | {"data/org.tautline.Tautline.desktop.in"}
+    assert listed == wanted | {f"data/{path.name}" for path in ROOT.glob("data/*.in")}
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *(ROOT / "docs").glob("*.md")], ids=str)

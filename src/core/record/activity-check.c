@@ -6,6 +6,7 @@
 
 #include "core/record/readiness.h"
 #include "core/record/shell-words.h"
+#include "core/symbols/host.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -29,11 +30,11 @@ bool tl_launch_fail(GError **error, TlLaunchError code, const char *format, ...)
 /* Why a path is not a folder, or not a file, that allows the access; 0 if it is. */
 static int refusal(const char *path, bool folder, int access_mode) {
   struct stat status;
-  if (stat(path, &status) != 0)
+  if (tl_host_stat(path, &status) != 0)
     return errno;
   if (S_ISDIR(status.st_mode) != folder)
     return folder ? ENOTDIR : EISDIR;
-  return access(path, access_mode) == 0 ? 0 : errno;
+  return tl_host_access(path, access_mode) == 0 ? 0 : errno;
 }
 
 bool tl_activity_check_same_file(const TlActivity *activity, const char *one, const char *other) {
@@ -43,7 +44,7 @@ bool tl_activity_check_same_file(const TlActivity *activity, const char *one, co
   g_autofree char *second = tl_activity_path(activity, other);
   struct stat a;
   struct stat b;
-  if (stat(first, &a) != 0 || stat(second, &b) != 0)
+  if (tl_host_stat(first, &a) != 0 || tl_host_stat(second, &b) != 0)
     return g_str_equal(first, second);
   return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
@@ -70,7 +71,7 @@ static bool check_found(const TlActivity *activity, const char *program, GError 
     return true;
   if (strchr(program, '/'))
     return tl_launch_fail(error, TL_LAUNCH_ERROR_NOT_FOUND, _("“%s” does not exist."), program);
-  if (g_file_test(in_folder, G_FILE_TEST_IS_REGULAR))
+  if (tl_host_test(in_folder, G_FILE_TEST_IS_REGULAR))
     return tl_launch_fail(
         error, TL_LAUNCH_ERROR_NOT_FOUND,
         _("“%s” was not found on PATH. For the file in the folder, write “./%s”."), program,
@@ -162,7 +163,7 @@ bool tl_activity_check(const TlActivity *activity, GError **error) {
 static void add_if_filled(GStrvBuilder *paths, const TlActivity *activity, const char *output) {
   g_autofree char *path = tl_activity_path(activity, output);
   struct stat status;
-  if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0)
+  if (tl_host_stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0)
     g_strv_builder_add(paths, path);
 }
 

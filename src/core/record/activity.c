@@ -3,6 +3,7 @@
 
 #include "core/record/needed-modules.h"
 #include "core/record/shell-words.h"
+#include "core/symbols/host.h"
 
 #include <stdlib.h>
 
@@ -87,7 +88,7 @@ static char *path_from(const char *base, const char *path) {
   if (g_path_is_absolute(path))
     return g_strdup(path);
   /* To the kernel, ".." is the parent of where a link leads. */
-  g_autofree char *real = strstr(path, "..") ? realpath(base, NULL) : NULL;
+  g_autofree char *real = strstr(path, "..") ? tl_host_realpath(base) : NULL;
   return g_canonicalize_filename(path, real ? real : base);
 }
 
@@ -108,8 +109,8 @@ static void anchor_program(const TlActivity *activity, char **field, const char 
     return;
   g_autofree char *from_base = path_from(base, *field);
   g_autofree char *from_folder = tl_activity_path(activity, *field);
-  bool in_base = g_file_test(from_base, G_FILE_TEST_EXISTS);
-  bool in_folder = g_file_test(from_folder, G_FILE_TEST_EXISTS);
+  bool in_base = tl_host_test(from_base, G_FILE_TEST_EXISTS);
+  bool in_folder = tl_host_test(from_folder, G_FILE_TEST_EXISTS);
   bool is_command = field == &activity->launcher && strchr(*field, ' ') && !in_base && !in_folder;
   if (!is_command)
     tl_activity_set_text(field, in_folder && !in_base ? from_folder : from_base);
@@ -151,7 +152,7 @@ char **tl_activity_launcher_words(const TlActivity *activity) {
     return NULL;
   g_autofree char *found = tl_activity_find(activity, activity->launcher);
   g_autofree char *in_folder = tl_activity_path(activity, activity->launcher);
-  if (!found && g_file_test(in_folder, G_FILE_TEST_IS_REGULAR))
+  if (!found && tl_host_test(in_folder, G_FILE_TEST_IS_REGULAR))
     return g_strdupv((char *[]){in_folder, NULL});
   g_auto(GStrv) words = found ? NULL : tl_shell_words_split(activity->launcher, NULL);
   g_autofree char *first = words && words[0] ? tl_activity_find(activity, words[0]) : NULL;

@@ -4,6 +4,7 @@
 #include "core/record/module-choice.h"
 
 #include "core/record/shell-words.h"
+#include "core/symbols/host.h"
 
 #include <glib/gi18n.h>
 #include <stdlib.h>
@@ -45,7 +46,7 @@ static bool fits_any(const char *const *patterns, const char *path) {
 }
 
 static char *follow_links(const char *path) {
-  char *real = realpath(path, NULL);
+  char *real = tl_host_realpath(path);
   return real ? real : g_strdup(path);
 }
 

@@ -6,6 +6,7 @@
 #include "core/record/loader-cache.h"
 #include "core/record/program-file.h"
 #include "core/symbols/build-facts.h"
+#include "core/symbols/host.h"
 #include "core/symbols/regular-file.h"
 
 #include <glib/gi18n.h>
@@ -61,7 +62,7 @@ char *tl_needed_modules_find_program(const char *program, const char *folder,
                                      const char *const *environment) {
   if (strchr(program, '/')) {
     g_autofree char *path = make_absolute(program, folder);
-    return g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
+    return tl_host_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
   }
   const char *setting = variable(environment, "PATH");
   g_auto(GStrv) folders = g_strsplit(setting ? setting : "/bin:/usr/bin", ":", -1);
@@ -69,9 +70,9 @@ char *tl_needed_modules_find_program(const char *program, const char *folder,
   for (char **next = folders; *next; next++) {
     g_autofree char *listed = g_build_filename(**next ? *next : ".", program, NULL);
     g_autofree char *path = make_absolute(listed, folder);
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    if (!tl_host_test(path, G_FILE_TEST_IS_REGULAR))
       continue;
-    if (access(path, X_OK) == 0)
+    if (tl_host_access(path, X_OK) == 0)
       return g_steal_pointer(&path);
     if (!unrunnable)
       unrunnable = g_steal_pointer(&path);
@@ -93,7 +94,7 @@ static bool load(Search *search, const char *name, const char *path, const Loade
   g_autoptr(TlElfHeaders) headers = tl_elf_headers_read(absolute);
   if (!headers || (loader && !tl_elf_headers_compatible(headers, loader->headers)))
     return false;
-  g_autofree char *real = realpath(absolute, NULL);
+  g_autofree char *real = tl_host_realpath(absolute);
   if (!real)
     return false;
   if (!g_hash_table_add(search->known, g_strdup(real)))
@@ -130,7 +131,7 @@ static bool load_from_system(Search *search, const char *name, const Loaded *loa
   /* A loader's built-in folders cannot be read from it, but its own is always one of them. */
   const Loaded *program = search->loaded->pdata[0];
   const char *interpreter = program->headers->interpreter;
-  g_autofree char *real = interpreter ? realpath(interpreter, NULL) : NULL;
+  g_autofree char *real = interpreter ? tl_host_realpath(interpreter) : NULL;
   g_autofree char *own = g_path_get_dirname(real ? real : "/lib/ld.so");
   g_autoptr(GPtrArray) cached = tl_loader_cache_find(search->cache, name);
   for (unsigned i = 0; i < cached->len; i++)

@@ -10,6 +10,7 @@
 #include "core/record/remote-command.h"
 #include "core/record/shell-words.h"
 #include "core/symbols/build-facts.h"
+#include "core/symbols/host.h"
 
 #include <elf.h>
 #include <glib/gi18n.h>
@@ -73,7 +74,7 @@ static bool check_architecture(Review *review, const char *name, const TlElfHead
   char *text = sibling ? TEXT(_("“%s” is a 32-bit program, which cannot be recorded."), name)
                        : TEXT(_("“%s” is built for another kind of processor."), name);
   char *remedy = g_strdup(_("Build it as a 64-bit program for this machine."));
-  if (sibling ? headers->interpreter && access(headers->interpreter, F_OK) != 0
+  if (sibling ? headers->interpreter && tl_host_access(headers->interpreter, F_OK) != 0
               : !emulators_are_registered())
     refuse(review, TL_CHECK_ARCHITECTURE, CANNOT_RUN, text, remedy);
   else
@@ -87,7 +88,9 @@ static bool check_loader(Review *review, const char *name, const TlElfHeaders *h
     /* A static launcher, such as one written in Go, still passes the collector on. */
     if (!review->is_launcher && !headers->soname)
       add(review, TL_CHECK_STATIC, TL_SEVERITY_ERROR,
-          TEXT(_("“%s” is linked statically, so its threads and waits cannot be seen."), name),
+          TEXT(_("“%s” is linked statically, so its waits can only be sampled, without their "
+                 "wakers."),
+               name),
           g_strdup(_("Link it without -static.")));
     return false;
   }
@@ -97,7 +100,7 @@ static bool check_loader(Review *review, const char *name, const TlElfHeaders *h
         TEXT(_("“%s” uses the musl C library, and only programs that use glibc can be recorded."),
              name),
         g_strdup(_("Build it against glibc.")));
-  if (g_path_is_absolute(loader) && access(loader, F_OK) != 0) {
+  if (g_path_is_absolute(loader) && tl_host_access(loader, F_OK) != 0) {
     refuse(review, TL_CHECK_MISSING_INTERPRETER, NOT_FOUND,
            TEXT(_("“%s” needs the loader %s, which this machine lacks."), name, loader),
            g_strdup(_("Build it on this machine, or record it where it was built to run.")));
@@ -108,7 +111,7 @@ static bool check_loader(Review *review, const char *name, const TlElfHeaders *h
 
 static void check_privileges(Review *review, const char *name, const char *path) {
   struct stat status;
-  if (stat(path, &status) == 0 &&
+  if (tl_host_stat(path, &status) == 0 &&
       ((status.st_mode & S_ISUID && status.st_uid != getuid()) ||
        (status.st_mode & S_ISGID && status.st_gid != getgid()) ||
        (getuid() != 0 && getxattr(path, "security.capability", NULL, 0) > 0)))
@@ -217,12 +220,13 @@ static void check_elf(Review *review, const char *name, const char *path,
 
 static bool check_runnable(Review *review, const char *name, const char *path) {
   g_autofree char *quoted = tl_shell_words_quote(path);
-  if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+  if (!tl_host_test(path, G_FILE_TEST_IS_REGULAR))
     refuse(review, TL_CHECK_NOT_RUNNABLE, CANNOT_RUN,
-           g_file_test(path, G_FILE_TEST_IS_DIR) ? TEXT(_("“%s” is a folder, not a program."), name)
-                                                 : TEXT(_("“%s” is not a regular file."), name),
+           tl_host_test(path, G_FILE_TEST_IS_DIR)
+               ? TEXT(_("“%s” is a folder, not a program."), name)
+               : TEXT(_("“%s” is not a regular file."), name),
            g_strdup(_("Choose the program’s own file.")));
-  else if (review->is_started && access(path, X_OK) != 0)
+  else if (review->is_started && tl_host_access(path, X_OK) != 0)
     refuse(review, TL_CHECK_NOT_RUNNABLE, CANNOT_RUN,
            TEXT(_("“%s” lacks the permission to run."), name),
            TEXT(_("If it is a program or a script, run: chmod +x %s"), quoted));

@@ -136,7 +136,10 @@ static void leave_session(void *data) {
   setsid();
 }
 
-static bool start_recorder(TlRecording *self, const char *command, GError **error) {
+static bool start_recorder(TlRecording *self, GStrvBuilder *command, GError **error) {
+  g_strv_builder_add_many(command, "record", "--control", G_STRINGIFY(CONTROL_FD), "--output",
+                          self->result, NULL);
+  g_auto(GStrv) words = g_strv_builder_end(command);
   g_autofree char *folder = tl_private_folder_make("output", "", error);
   if (!folder)
     return false;
@@ -145,7 +148,7 @@ static bool start_recorder(TlRecording *self, const char *command, GError **erro
   int sockets[2];
   if (self->output < 0 || unlink(path) != 0 ||
       socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
-    return tl_launch_fail(error, TL_LAUNCH_ERROR_FAILED, _("Cannot start “%s”: %s."), command,
+    return tl_launch_fail(error, TL_LAUNCH_ERROR_FAILED, _("Cannot start “%s”: %s."), words[0],
                           g_strerror(errno));
   self->control = tl_control_new(sockets[0]);
 
@@ -155,8 +158,7 @@ static bool start_recorder(TlRecording *self, const char *command, GError **erro
   g_subprocess_launcher_take_stdout_fd(launcher, fcntl(self->output, F_DUPFD_CLOEXEC, 0));
   g_subprocess_launcher_take_fd(launcher, sockets[1], CONTROL_FD);
   g_autoptr(GSubprocess) child =
-      g_subprocess_launcher_spawn(launcher, error, command, "record", "--control",
-                                  G_STRINGIFY(CONTROL_FD), "--output", self->result, NULL);
+      g_subprocess_launcher_spawnv(launcher, (const char *const *)words, error);
   const char *pid = child ? g_subprocess_get_identifier(child) : NULL;
   self->recorder = pid ? (int32_t)g_ascii_strtoll(pid, NULL, 10) : 0;
   return child != NULL;
@@ -169,7 +171,7 @@ int32_t tl_recording_get_recorder(TlRecording *self) {
 TlRecording *tl_recording_start(const TlActivity *activity, const char *result, GError **error) {
   g_autoptr(TlRecording) self = g_object_new(TL_TYPE_RECORDING, NULL);
   self->result = g_strdup(result);
-  g_autofree char *command = tl_installation_find(TL_PART_COMMAND, error);
+  g_autoptr(GStrvBuilder) command = tl_installation_command(CONTROL_FD, error);
   if (!command || !tl_activity_check(activity, error) || !start_recorder(self, command, error))
     return NULL;
   /* Not as options: any user can read those, and variables may hold secrets. */

@@ -19,6 +19,7 @@ core_sources += files(
   'elf-file.c',
   'elf-headers.c',
   'heap-name.c',
+  'host.c',
   'late-symbols.c',
   'member-path.c',
   'missing-symbols.c',

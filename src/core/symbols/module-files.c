@@ -3,6 +3,7 @@
 #include "core/symbols/module-files.h"
 
 #include "core/symbols/download.h"
+#include "core/symbols/host.h"
 
 #include <elfutils/libdwelf.h>
 
@@ -82,7 +83,7 @@ static void consider_download(Wanted *wanted, const Places *places) {
 
 /* The folder that a file really is in. */
 static char *folder_of(const TlElfFile *file) {
-  g_autofree char *real = realpath(file->path, NULL);
+  g_autofree char *real = tl_host_realpath(file->path);
   return g_path_get_dirname(real ? real : file->path);
 }
 

@@ -1,11 +1,14 @@
 /* Opens regular files only. */
 #include "core/symbols/regular-file.h"
 
+#include "core/symbols/host.h"
+
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-int tl_regular_file_open(const char *path) {
+int tl_regular_file_open(const char *on_host) {
+  g_autofree char *path = tl_host_path(on_host);
   /* Merely opening a device can have effects, so look first; then again, in case it was swapped. */
   struct stat status;
   if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))

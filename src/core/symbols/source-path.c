@@ -1,11 +1,13 @@
 /* One source file must get one path, however each unit spells it. */
 #include "core/symbols/source-path.h"
 
+#include "core/symbols/host.h"
+
 #include <glib.h>
 
 static char *normalise(const char *path) {
   /* After a symbolic link, only the file system knows where ".." leads. */
-  char *real = strstr(path, "/../") ? realpath(path, NULL) : NULL;
+  char *real = strstr(path, "/../") ? tl_host_realpath(path) : NULL;
   return real ? real : g_canonicalize_filename(path, "/");
 }
 
@@ -14,7 +16,7 @@ static char *find_above(const char *module, const char *relative) {
   for (char *slash; (slash = strrchr(folder, '/'));) {
     *slash = '\0';
     g_autofree char *candidate = g_strconcat(folder, "/", relative, NULL);
-    if (g_file_test(candidate, G_FILE_TEST_IS_REGULAR))
+    if (tl_host_test(candidate, G_FILE_TEST_IS_REGULAR))
       return normalise(candidate);
   }
   return NULL;
