@@ -56,12 +56,15 @@ bool tl_command_parse(const TlSyntax *syntax, int *argc, char ***argv) {
   return true;
 }
 
+void tl_command_write_for_programs(void) {
+  setlocale(LC_MESSAGES, "C");
+  setlocale(LC_NUMERIC, "C");
+}
+
 bool tl_command_choose_format(const char *keyword, TlFormat *format, GError **error) {
   bool known = tl_format_parse(keyword, format, error);
-  if (known && *format != TL_FORMAT_TEXT) {
-    setlocale(LC_MESSAGES, "C");
-    setlocale(LC_NUMERIC, "C");
-  }
+  if (known && *format != TL_FORMAT_TEXT)
+    tl_command_write_for_programs();
   return known;
 }
 

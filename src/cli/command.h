@@ -24,7 +24,9 @@ typedef struct {
  * Exits after --help. Prints one line and returns false if the arguments do not fit. */
 bool tl_command_parse(const TlSyntax *syntax, int *argc, char ***argv);
 
-/* As tl_format_parse(). For JSON and CSV it also leaves the user's language, for good. */
+/* Leaves the user's language, for good. */
+void tl_command_write_for_programs(void);
+/* As tl_format_parse(). For JSON and CSV it also does the above. */
 bool tl_command_choose_format(const char *keyword, TlFormat *format, GError **error);
 /* The entry for --format, whose keyword that takes. */
 #define TL_FORMAT_OPTION(keyword)                                                                  \

@@ -55,6 +55,8 @@ int tl_export_main(int argc, char **argv) {
 
   if (is_table)
     return export_table(argv[1], table ? table : "waits", format);
+  if (!is(format, "markdown"))
+    tl_command_write_for_programs();
   if (is(format, "perfetto"))
     tl_export_trace(run, stdout);
   else if (is(format, "folded"))

@@ -146,6 +146,10 @@ static void open_here(TlWindow *self, const char *path, TlFrameId boundary) {
   update(self);
 }
 
+static void open_as_stored(TlWindow *self, const char *path) {
+  open_here(self, path, 0);
+}
+
 void tl_window_open(TlWindow *self, const char *path) {
   if (tl_launchpad_open_file(self->launchpad, path)) {
     offer_activities(self);
@@ -155,7 +159,7 @@ void tl_window_open(TlWindow *self, const char *path) {
     self = tl_window_new(gtk_window_get_application(GTK_WINDOW(self)));
     gtk_window_present(GTK_WINDOW(self));
   }
-  open_here(self, path, 0);
+  open_as_stored(self, path);
 }
 
 static void new_activity(GSimpleAction *action, GVariant *parameter, void *self) {
@@ -199,7 +203,7 @@ static void close_result(GSimpleAction *action, GVariant *parameter, void *self)
 
 static void reopen(TlWindow *self) {
   if (self->result)
-    open_here(self, tl_result_view_path(self->result), 0);
+    open_as_stored(self, tl_result_view_path(self->result));
 }
 
 static void choose_modules(GSimpleAction *action, GVariant *parameter, void *self) {
@@ -315,7 +319,7 @@ static void tl_window_init(TlWindow *self) {
   gtk_stack_add_child(self->stack, tl_launchpad_get_running_page(self->launchpad));
   gtk_revealer_set_child(self->sidebar, tl_launchpad_get_sidebar(self->launchpad));
   g_signal_connect_swapped(self->launchpad, "notify::running", G_CALLBACK(update), self);
-  g_signal_connect_swapped(self->launchpad, "open-result", G_CALLBACK(open_here), self);
+  g_signal_connect_swapped(self->launchpad, "open-result", G_CALLBACK(open_as_stored), self);
   set_result(self, NULL);
 }
 

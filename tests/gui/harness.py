@@ -216,7 +216,7 @@ class Window(Widget):
     def surfaces(self):
         """The X windows on screen as (id, x, y, width, height), from the bottom up."""
         found = []
-        for each in self.xdotool("search", "--onlyvisible", "--pid", self.pid).split():
+        for each in self.xdotool("search", "--onlyvisible", "--class", "tautline").split():
             lines = self.xdotool("getwindowgeometry", "--shell", each).split()
             values = [int(line.split("=")[1]) for line in lines]
             if values and values[3] > 1:

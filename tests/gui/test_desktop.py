@@ -13,7 +13,8 @@ from driver import BUILD, ROOT, build, line_of, query, wait_until
 from languages import speak, unmarked
 
 SPAWN = Path(__file__).with_name("flatpak_spawn.py")
-TOOLKITS_OWN = {"Minimize", "Maximize", "Close", "window", "the", "Tautline"}
+# An empty label goes by the name of its class.
+TOOLKITS_OWN = {"GtkLabel", "GtkInscription", "Tautline"}
 
 
 def test_the_windows_text_is_all_extracted(start_window, prefix, tmp_path, monkeypatch):

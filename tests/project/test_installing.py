@@ -54,24 +54,24 @@ def test_each_command_has_a_man_page(prefix):
     for name in "tautline", *(f"tautline-{command}" for command in commands):
         done = run("man", "--warnings", "-l", prefix / f"share/man/man1/{name}.1")
         assert done.stderr == "" and done.stdout.startswith(name.upper() + "(1)")
-        assert (
-            f"{name} - " in done.stdout
-            and f"SYNOPSIS\n       {name.replace('-', ' ')} " in done.stdout
-        )
+        assert f"NAME\n       {name} " in done.stdout
+        assert f"SYNOPSIS\n       {name.replace('-', ' ')} " in done.stdout
 
 
 @pytest.mark.parametrize("typed, wanted", [("wh", "whatif"), ("record --keep-l", "--keep-last")])
 def test_completion(prefix, monkeypatch, typed, wanted):
     monkeypatch.setenv("PATH", f"{prefix}/bin:{os.environ['PATH']}")
     words = ["tautline", *typed.split()]
-    bash = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _tautline "$1"; echo $COMPREPLY'
+    bash = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); '
+    bash += '_tautline "$1"; echo $COMPREPLY'
     assert (
         run(
             "bash", "-c", bash, prefix / "share/bash-completion/completions/tautline", *words
         ).stdout
         == wanted + "\n"
     )
-    zsh = 'words=("${@:2}"); CURRENT=$#words; PREFIX=$words[-1]; _describe() { print -l ${(P)2} }; () { source $1 } $1'
+    zsh = 'words=("${@:2}"); CURRENT=$#words; PREFIX=$words[-1]; '
+    zsh += "_describe() { print -l -- ${(P)2} }; () { source $1 } $1"
     assert (
         f"\n{wanted}:"
         in run(
@@ -88,45 +88,22 @@ def test_the_manual_links_its_pages(prefix):
 
 
 def test_the_bundle_in_a_bare_container(tmp_path):
-    """It is process 1 in a root with only the program and its libc, and is ended as by `docker stop`."""
+    """As process 1 in a root with only the program and its libc, ended as by `docker stop`."""
     root, program = tmp_path / "root", build("server.c")
     (root / "out").mkdir(parents=True)
     run(ROOT / "scripts/bundle", root / "tautline", BUILD)
     libraries = [word for word in run("ldd", program).stdout.split() if word.startswith("/")]
     run("cp", "--parents", *libraries, root)
     run("cp", program, root)
-    container = [
-        "bwrap",
-        "--bind",
-        root,
-        "/",
-        "--proc",
-        "/proc",
-        "--dev",
-        "/dev",
-        "--tmpfs",
-        "/tmp",
-    ]
-    container += [
-        "--size",
-        str(64 << 20),
-        "--tmpfs",
-        "/dev/shm",
-        "--unshare-all",
-        "--as-pid-1",
-        "--die-with-parent",
-        "--clearenv",
-    ]
+    container = ["bwrap", "--bind", root, "/", *"--proc /proc --dev /dev --tmpfs /tmp".split()]
+    container += f"--size {64 << 20} --tmpfs /dev/shm".split()
+    container += "--unshare-all --as-pid-1 --die-with-parent --clearenv".split()
     command = ["/tautline/tautline", "record", "-o", "/out/r.tautline", "--", "/server", "requests"]
     with subprocess.Popen([*container, *command], stderr=subprocess.PIPE, text=True) as outer:
         try:
             children = f"/proc/{outer.pid}/task/{outer.pid}/children"
             first = int(wait_until(lambda: open(children).read(), "the container"))
-            spools = f"/proc/{first}/root/tmp"
-            wait_until(
-                lambda: run("find", spools + "/", "-name", "spool", "-size", "+200k").stdout,
-                "events",
-            )
+            wait_until(lambda: any(s.stat().st_size > 2e5 for s in root.rglob("spool")), "events")
             assert first > 1
             os.kill(first, signal.SIGTERM)
             assert outer.wait(30) == 128 + signal.SIGTERM, outer.stderr.read()

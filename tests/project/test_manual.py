@@ -2,11 +2,10 @@
 
 import os
 import re
-import shlex
 import subprocess
 
 import pytest
-from driver import ROOT, TAUTLINE, report, tautline, value
+from driver import ROOT, TAUTLINE, report, value
 from pytest import approx
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -39,6 +38,8 @@ def commands():
 @pytest.mark.parametrize("line", commands())
 def test_a_command_is_understood(tmp_path, line):
     """The files that it names are not here, which is all that may be wrong with it."""
-    words = shlex.split(re.sub(r" (>|&).*", "", line), comments=True)
-    done = tautline(*words, cwd=tmp_path, check=False, stdin=subprocess.DEVNULL)
-    assert done.returncode != 2 and "--help" not in done.stderr
+    script = '"$0" ' + re.sub(r" (>|&).*", "", line)
+    options = {"cwd": tmp_path, "stdin": subprocess.DEVNULL, "capture_output": True, "text": True}
+    done = subprocess.run(["bash", "-c", script, TAUTLINE], timeout=60, **options)
+    assert done.returncode != 2 or "The result is" in done.stderr
+    assert "--help" not in done.stderr

@@ -55,7 +55,7 @@ def test_the_commands_text_is_all_extracted(prefix, tmp_path, monkeypatch):
         )
         return done.stdout + done.stderr
 
-    said = say("record", "-o", "r", *prefix.rglob("ledger")).split("\n", 1)[1]
+    said = say("record", "-o", "r", *prefix.rglob("ledger")).split("\n", 1)[1]  # after its output
     said += say("report", "r") + say("report", "r", "--by", "thread", "-a") + say("whatif", "r")
     said += say("compare", "r", "r") + say("report", "absent") + say("check", "true")
     assert unmarked(said) == set()

@@ -204,3 +204,19 @@ def test_view_without_a_display_or_a_window(result, tmp_path):
     alone = shutil.copy(TAUTLINE, tmp_path)
     done = subprocess.run([alone, "view"], capture_output=True, text=True)
     assert done.returncode == 1 and "tautline-window" in done.stderr
+
+
+@pytest.mark.parametrize("sample", sorted(ROOT.glob("tests/store/format-*.tautline")))
+def test_a_result_of_each_format_opens_whole(sample):
+    """Each is a recording of examples/ledger.c, made when its format was new."""
+    assert tautline("report", sample).stdout.startswith("ledger_lock bounds the run")
+    wall = value(sample, "SELECT wall_ns FROM run")
+    assert value(sample, "SELECT sum(end_ns - start_ns) FROM critical_path") == wall
+    stored = value(sample, "SELECT sum(waits) FROM objects")
+    assert value(sample, "SELECT count(object_id) FROM waits") == stored > 100
+    assert tautline("whatif", sample, "--remove", "ledger_lock").stderr == ""
+
+
+def test_the_current_format_has_a_sample(result):
+    (version,) = sqlite3.connect(result).execute("PRAGMA user_version").fetchone()
+    assert (ROOT / f"tests/store/format-{version}.tautline").exists()

@@ -7,8 +7,8 @@ from driver import ROOT
 
 # The example's own names, and the keywords and units that are the same in every language.
 DATA = set(
-    """tautline ledger lock log teller auditor post transfer write main mutex thread thread
-    lib libc start clone pthread unlock usr linux gnu ledger""".split()
+    """tautline ledger lock log teller auditor post transfer write main mutex thread
+    lib libc start clone pthread unlock usr linux gnu prefix true""".split()
 )
 
 

@@ -105,7 +105,10 @@ static void cut(TlRun *run, TlThreadId thread, const TlFrame *boundary, bool cho
     span.end = wait->start;
     if (span.object && !wait->earlier)
       tl_stream_append(tl_run_open_stream(run, TL_STREAM_SPANS, thread), &span);
-    bool brought_work = !wait->object || wait->outcome == TL_OUTCOME_SIGNALLED;
+    /* An event loop's time-out is one of its timers, such as a frame clock. */
+    bool brought_work = !wait->object || wait->outcome == TL_OUTCOME_SIGNALLED ||
+                        (wait->outcome == TL_OUTCOME_TIMED_OUT &&
+                         tl_run_object(run, wait->object)->type == TL_OBJECT_POLL);
     span = (TlExtent){wait->signal, 0, brought_work ? kind_of(run, kinds, wait) : 0};
   }
 }

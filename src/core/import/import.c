@@ -273,6 +273,9 @@ static void diagnose_losses(TlImporter *importer) {
     tl_run_diagnose(run, TL_SEVERITY_WARNING,
                     _("Parts of the recording were damaged and show as unknown. The program may "
                       "write to memory that is not its own."));
+  if (!facts->has_end && !importer->cut)
+    tl_run_diagnose(run, TL_SEVERITY_WARNING,
+                    _("The end of the recording is missing. The result shows the run until then."));
   if (importer->processes_given_up)
     tl_run_diagnose(run, TL_SEVERITY_WARNING,
                     _("A process forbade itself the clock or all system calls (strict seccomp), so "
@@ -294,8 +297,8 @@ static void diagnose_losses(TlImporter *importer) {
     tl_run_diagnose(
         run, TL_SEVERITY_INFO,
         _("Only the last part of the run was kept, and times count from the start of that."));
-  run->complete =
-      !facts->is_window && !run->lost_events && !facts->unrecorded_threads && !importer->cut;
+  run->complete = facts->has_end && !facts->is_window && !run->lost_events &&
+                  !facts->unrecorded_threads && !importer->cut;
 }
 
 bool tl_import_spool(const char *spool, const TlImportOptions *options, TlRun *run,

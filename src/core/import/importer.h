@@ -96,6 +96,7 @@ struct TlLiveThread {
 
   TlTime written;    /* the end of its last wait */
   TlTime last_event; /* its last sign of life */
+  TlTime ready_owed; /* ready time that its lane had no room for when it became known */
   TlRange silence;   /* its longest time without one, since written */
   struct {
     TlTime time, cpu_time, waited; /* the last since then */

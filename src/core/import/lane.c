@@ -28,6 +28,9 @@ void tl_import_read_cpu_time(TlImporter *importer, TlLiveThread *thread, const T
                     !tl_import_waits_in_team(thread);
   /* It can only have been off a processor between two of its events. */
   TlTime end = MIN(MAX(thread->silence.end, thread->written + missing), importer->now);
+  preempted |= thread->ready_owed > 0;
+  /* What finds no room before this event is shown as soon after it as there is some. */
+  thread->ready_owed = is_running && preempted ? MAX(0, thread->written + missing - end) : 0;
   if (is_running && missing >= (preempted ? LEAST_READY : LEAST_UNKNOWN))
     tl_import_write_wait(
         importer, thread,
@@ -35,7 +38,7 @@ void tl_import_read_cpu_time(TlImporter *importer, TlLiveThread *thread, const T
   thread->reading.time = importer->now;
   thread->reading.cpu_time = (TlTime)event->value;
   thread->reading.preemptions = event->object;
-  thread->reading.waited = 0;
+  thread->reading.waited = -thread->ready_owed;
 }
 
 void tl_import_flush_hold(TlImporter *importer, TlLiveThread *thread) {

@@ -86,6 +86,9 @@ static void write_gaps(TlImporter *importer, TlLiveThread *thread, const TlRawEv
   TlTime now = importer->now;
   TlTime ready = (TlTime)MIN(event->object, (uint64_t)now);
   TlTime unknown = (TlTime)MIN(event->extra, (uint64_t)(now - ready));
+  TlTime paid = MAX(0, MIN(thread->ready_owed, now - ready - unknown - thread->written));
+  thread->ready_owed -= paid;
+  ready += paid;
   tl_import_write_wait(importer, thread,
                        (TlWait){now - ready - unknown, now - ready, .state = TL_STATE_UNKNOWN});
   tl_import_write_wait(importer, thread, (TlWait){now - ready, now, .state = TL_STATE_READY});

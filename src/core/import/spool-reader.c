@@ -48,6 +48,7 @@ static void read_note(TlSpoolReader *reader, const TlRawEvent *note, TlRawEvent 
   } else if (note->type == TL_RAW_TARGET) {
     reader->facts.target = (int32_t)note->value;
   } else if (note->type == TL_RAW_FINISH) {
+    reader->facts.has_end = true;
     reader->facts.unrecorded_threads = note->object;
     reader->facts.lost = note->value;
     if (note->time)

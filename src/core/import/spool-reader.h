@@ -22,6 +22,7 @@ typedef struct {
   TlRawBegin begin;
   int32_t target; /* 0 if Tautline did not launch it */
   bool is_window; /* the run's beginning has been trimmed off */
+  bool has_end;   /* its last note is there */
   uint64_t bytes, lost, unrecorded_threads;
   uint64_t damaged; /* places where something could not be read, so far */
 } TlSpoolFacts;

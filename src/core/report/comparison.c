@@ -122,32 +122,34 @@ static void add_threads(TlComparison *comparison, TlRun *run) {
       continue;
     char *name = tl_run_thread_name(run, TL_KEY_ID(row->key));
     strrchr(name, '(')[-1] = '\0';
-    add(comparison, (Part){"thread", "on path", name}, name, row->time);
+    add(comparison, (Part){N_("thread"), N_("on path"), name}, name, row->time);
   }
 }
 
 void tl_comparison_add_run(TlComparison *comparison, TlRun *run) {
   bool by_spans = tl_spans_judge_run(run);
   g_autoptr(GHashTable) families = list_lines(run);
-  add(comparison, (Part){"run", "elapsed", g_strdup(_("whole run")), !run->stopped}, "", run->wall);
+  add(comparison, (Part){N_("run"), N_("elapsed"), g_strdup(_("whole run")), !run->stopped}, "",
+      run->wall);
   g_autoptr(GArray) kinds = by_spans ? tl_spans_summarise(run) : NULL;
   for (guint i = 0; kinds && i < kinds->len; i++) {
     const TlSpanKind *kind = &g_array_index(kinds, TlSpanKind, i);
-    add_object(comparison, run, families, (Part){"span", "p99", NULL, i == 0}, kind->object,
+    add_object(comparison, run, families, (Part){N_("span"), N_("p99"), NULL, i == 0}, kind->object,
                kind->p99);
-    add_object(comparison, run, families, (Part){"span", "median"}, kind->object, kind->median);
-    add_object(comparison, run, families, (Part){"span", "interval"}, kind->object,
+    add_object(comparison, run, families, (Part){N_("span"), N_("median")}, kind->object,
+               kind->median);
+    add_object(comparison, run, families, (Part){N_("span"), N_("interval")}, kind->object,
                run->wall / (TlTime)kind->count);
   }
   for (TlObjectId id = 1; id <= TL_LAST_ID(run->objects); id++) {
     const TlObject *object = tl_run_object(run, id);
     if (!object->waits || !tl_object_type_takes_impact(object->type))
       continue;
-    add_object(comparison, run, families, (Part){"object", "impact"}, id, object->impact);
-    add_object(comparison, run, families, (Part){"object", "wait"}, id, object->wait_time);
+    add_object(comparison, run, families, (Part){N_("object"), N_("impact")}, id, object->impact);
+    add_object(comparison, run, families, (Part){N_("object"), N_("wait")}, id, object->wait_time);
   }
   for (uint32_t id = 1; id <= TL_LAST_ID(run->regions); id++)
-    add_object(comparison, run, families, (Part){"region", "elapsed"},
+    add_object(comparison, run, families, (Part){N_("region"), N_("elapsed")},
                tl_run_region(run, id)->object, tl_run_region(run, id)->elapsed);
   add_threads(comparison, run);
 
@@ -205,14 +207,14 @@ TlSheet *tl_comparison_sheet(const TlComparison *comparison) {
       tl_sheet_add_row(
           sheet,
           (TlCell[]){tl_sheet_text(sheet, g_strdup(comparison->names->pdata[side])),
-                     tl_cell_text(part->kind), tl_sheet_text(sheet, g_strdup(part->name)),
-                     tl_cell_text(part->measure), tl_cell_time((TlTime)change.before),
+                     tl_cell_text(_(part->kind)), tl_sheet_text(sheet, g_strdup(part->name)),
+                     tl_cell_text(_(part->measure)), tl_cell_time((TlTime)change.before),
                      tl_cell_time((TlTime)change.after),
                      change.before > 0 ? tl_cell_share(change.after / change.before - 1)
                                        : tl_cell_null(),
                      tl_cell_text(change.beyond_noise < 0 ? NULL
-                                  : change.beyond_noise   ? "beyond"
-                                                          : "within")},
+                                  : change.beyond_noise   ? _("beyond")
+                                                          : _("within"))},
           (TlSheetLink){0});
     }
   }

@@ -43,7 +43,7 @@ TlSheet *tl_span_kinds_sheet(const TlRun *run, const GArray *kinds) {
 }
 
 TlSheet *tl_span_causes_sheet(const TlRun *run, const GArray *kinds) {
-  TlSheet *sheet = tl_sheet_new(_("The Slowest 1% Against the Rest"),
+  TlSheet *sheet = tl_sheet_new(_("The Slowest Percent Against the Rest"),
                                 (TlColumn[]){{"name", _("Kind")},
                                              {"cause", _("Time spent on")},
                                              {"waited_at", _("Waited at")},
