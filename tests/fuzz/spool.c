@@ -35,6 +35,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   g_autoptr(GError) error = NULL;
   g_autoptr(TlRun) opened = tl_store_open(RESULT, &error);
   g_assert_no_error(error);
+  g_assert_nonnull(opened);
   g_assert_cmpint(walk_result(RESULT), ==, WALK_WHOLE);
   return 0;
 }

@@ -19,7 +19,7 @@ static void count(TlImporter *importer, const TlLiveThread *thread, bool add) {
 /* A mask may name processors that the machine lacks, and the kernel ignores those. */
 static uint32_t within_limits(const TlImporter *importer, uint32_t cpus) {
   const TlRawBegin *begin = &importer->facts->begin;
-  cpus = MIN(cpus, MAX(begin->cpus, begin->cpus_online));
+  cpus = MIN(MIN(cpus, TL_MOST_CPUS), MAX(begin->cpus, begin->cpus_online));
   return MAX(1, begin->cpu_quota ? MIN(cpus, begin->cpu_quota) : cpus);
 }
 

@@ -84,7 +84,8 @@ static double admit_ready(Play *play) {
 
 static void next_act(Player *player) {
   player->act++;
-  player->pace += player->pace ? 2 : 0;
+  if (player->pace)
+    player->pace += 2;
 }
 
 static void end_span(Play *play, Player *player, TlTime end) {
@@ -349,7 +350,8 @@ TlSimulated tl_simulation_run(const TlScript *script, const GArray *changes,
   Play play = {script, players, places,  shards, split,
                events, working, pausing, spans,  .cpus = MAX(run->cpus, 1)};
   apply(&play, changes);
-  g_autofree uint32_t *jobs_taken = play.jobs_taken = g_new0(uint32_t, script->pools->len);
+  g_autofree uint32_t *jobs_taken = g_new0(uint32_t, script->pools->len);
+  play.jobs_taken = jobs_taken;
   float **pace = play.pace = tl_change_pace(script, changes);
   for (TlObjectId id = 1; id < n_objects; id++)
     places[id].count = script->units[id];
