@@ -1,5 +1,7 @@
 """Each kind of finding has a program that brings it about, and a near twin that does not."""
 
+import subprocess
+
 import pytest
 from driver import build, line_of, query, record, report, tautline
 
@@ -28,6 +30,19 @@ def findings(result):
 def test_a_fault_and_its_twin(tmp_path, kind):
     assert kind in [finding["kind"] for finding in findings(run(tmp_path, kind))]
     assert kind not in [finding["kind"] for finding in findings(run(tmp_path, kind, "twin"))]
+
+
+def test_a_busy_machine_is_not_blamed_on_the_lock(tmp_path):
+    """The twin is the same program on an idle machine, above."""
+    loop = "timeout 60 taskset -c {} sh -c".format
+    hogs = [subprocess.Popen([*loop(i % 2).split(), "while :; do :; done"]) for i in range(8)]
+    try:
+        kinds = [finding["kind"] for finding in findings(run(tmp_path, "lock held long"))]
+    finally:
+        for hog in hogs:
+            hog.terminate()
+            hog.wait()
+    assert "preempted holder" in kinds and "lock held long" not in kinds
 
 
 def test_a_healthy_program_has_nothing_to_fix(tmp_path):

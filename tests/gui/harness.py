@@ -186,9 +186,10 @@ class Window(Widget):
 
     def find_on_bus(self):
         self.check()
+        # Only those that have registered: GLib warns of a call to a half-made connection.
         daemon = "org.freedesktop.DBus"
-        names = self.bus.call_sync(daemon, "/", daemon, "ListNames", None, None, 0, -1, None)
-        for name in set(names[0]) - {self.bus.get_unique_name(), daemon}:
+        registry = "org.a11y.atspi.Registry", ROOT_PATH, "org.a11y.atspi.Accessible"
+        for name, _ in self.bus.call_sync(*registry, "GetChildren", None, None, 0, -1, None)[0]:
             self.bus_name = name
             try:
                 pid = GLib.Variant("(s)", [name])

@@ -145,6 +145,8 @@ GtkWidget *tl_timeline_page_new(TlViewState *state) {
   TlTimelinePage *self = g_object_new(tl_timeline_page_get_type(), NULL);
   self->canvas = tl_canvas_new(state);
   gtk_grid_attach(self->grid, GTK_WIDGET(self->canvas), 0, 0, 1, 1);
+  /* Its layout moves the scrollbars, so it must come before theirs. */
+  gtk_widget_insert_after(GTK_WIDGET(self->canvas), GTK_WIDGET(self->grid), NULL);
   attach_scrollbar(self, self->time_bar);
   attach_scrollbar(self, self->lane_bar);
   tl_pointer_attach(self->canvas);

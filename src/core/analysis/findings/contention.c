@@ -101,6 +101,8 @@ void tl_find_contention(TlFinder *finder) {
                          .stack = finder->objects[worst].signal_stack,
                          .gain =
                              tl_finder_gain(finder, (TlChange){TL_CHANGE_REMOVE, worst}, below)};
+    if (!finder->replayed)
+      finding.gain = MIN(finding.gain, finder->objects[worst].idling);
     if (!worst || !tl_finder_is_worth(finder, finding.gain))
       continue;
     g_autofree char *diagnosis = diagnose(finder, &finding);

@@ -11,6 +11,7 @@
 #define TL_WORTH_FIXING 0.03
 
 typedef struct {
+  TlTime idling; /* of its impact and overhead, what left a processor idle */
   TlTime overhead;
   TlTime states[TL_N_STATES];                        /* of its impact */
   TlStackId signal_stack, wait_stack, blocked_stack; /* of its longest stretch of impact */

@@ -86,7 +86,12 @@ static void read_segment(TlFinder *finder, const TlSegment *segment, const TlSte
     finder->threads[segment->thread].running += time;
     finder->threads[segment->thread].serial += step->threads == 1 && step->cpus > 1 ? time : 0;
   }
-  if (segment->category == TL_CATEGORY_OVERHEAD) {
+  /* A thread that is waking up is counted among the busy ones, but uses no processor yet. */
+  bool waking = segment->category == TL_CATEGORY_OVERHEAD;
+  if (segment->category != TL_CATEGORY_BLOCKING && step->threads < step->cpus + waking &&
+      (waking || segment->state != TL_STATE_READY))
+    object->idling += time;
+  if (waking) {
     object->overhead += time;
     finder->starting +=
         segment->object && tl_run_object(run, segment->object)->type != TL_OBJECT_THREAD ? 0 : time;
