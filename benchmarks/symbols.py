@@ -18,7 +18,8 @@ def main() -> None:
         Path("filler.c").write_text(
             "".join(
                 f"struct s{n} {{ {MEMBERS} }}; "
-                f"__attribute__((used)) static long f{n}(struct s{n} *s) {{ return s->member_7; }}\n"
+                f"__attribute__((used)) static long f{n}(struct s{n} *s)"
+                " { return s->member_7; }\n"
                 for n in range(400)
             )
         )
@@ -33,7 +34,8 @@ def main() -> None:
             seconds, megabytes = record("./big")
             lines = ask("SELECT count(line) FROM waits")
             print(
-                f"{turn} run: ready in {seconds:.2f} s, {megabytes:.0f} MB, {lines} waits with lines"
+                f"{turn} run: ready in {seconds:.2f} s, {megabytes:.0f} MB,"
+                f" {lines} waits with lines"
             )
 
 

@@ -34,5 +34,5 @@ foreach name, source : pages
   )
 endforeach
 foreach name : ['profile', 'source', 'summary', 'timeline', 'what-if']
-  configure_file(input: 'images' / name + '.png', output: '@PLAINNAME@', copy: true, install_dir: manual_folder)
+  product += import('fs').copyfile('images' / name + '.png', install: true, install_dir: manual_folder)
 endforeach

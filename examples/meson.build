@@ -2,7 +2,7 @@
 # That names the source by a relative path, which is found beside the program wherever that is put.
 product += executable(
   'ledger',
-  configure_file(input: 'ledger.c', output: 'ledger.c', copy: true, install_dir: private_libdir / 'examples'),
+  import('fs').copyfile('ledger.c', install: true, install_dir: private_libdir / 'examples'),
   c_args: '-fdebug-prefix-map=' + meson.project_build_root() + '=.',
   dependencies: dependency('threads'),
   override_options: ['debug=true', 'optimization=2', 'b_sanitize=none'],

@@ -44,8 +44,7 @@ const char *tl_modules_collector(void) {
 
 const char *tl_modules_executable(void) {
   static char path[MOST_PATH / 2];
-  if (!path[0] &&
-      TL_KERNEL(readlinkat, AT_FDCWD, "/proc/thread-self/exe", path, sizeof path - 1) < 0) {
+  if (!path[0] && TL_KERNEL(readlinkat, AT_FDCWD, "/proc/self/exe", path, sizeof path - 1) < 0) {
     const char *started_by = (const char *)getauxval(AT_EXECFN);
     strncpy(path, started_by ? started_by : "?", sizeof path - 1);
   }

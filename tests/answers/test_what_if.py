@@ -1,7 +1,7 @@
 """Predictions for the decoy, whose holders sleep, so that the answers hold on a busy machine."""
 
 import pytest
-from driver import build, line_of, record, report, tautline
+from driver import build, line_of, record, report, tautline, value
 from pytest import approx
 
 
@@ -53,3 +53,11 @@ def test_the_curve(decoy):
 def test_mistakes(decoy, option, advice):
     done = tautline("whatif", decoy, option, check=False)
     assert (done.returncode, done.stdout) == (2, "") and advice in done.stderr
+
+
+@pytest.mark.parametrize("way", ["signal", "cancel"])
+def test_a_dismissed_helper_hides_nothing(tmp_path, way):
+    result = record(tmp_path, build("helpers.c"), way)
+    assert value(result, "SELECT impact_ns FROM objects WHERE name = 'work_lock'") > 130e6
+    (row,) = report(result, "--remove", "work_lock", command="whatif")
+    assert row["predicted_ns"] == approx(row["measured_ns"] / 2, rel=0.15)

@@ -98,7 +98,9 @@ def test_a_source_archive_builds_without_gtk(tmp_path):
 
 
 def test_flatpak_understands_the_manifest(tmp_path):
-    shown = subprocess.run(["flatpak-builder", "--show-manifest", MANIFEST], capture_output=True)
+    shown = subprocess.run(
+        ["flatpak-builder", "--show-manifest", MANIFEST], capture_output=True, cwd=tmp_path
+    )
     assert (shown.returncode, shown.stderr) == (0, b"")
     manifest = yaml.safe_load(MANIFEST.read_text())
     (tmp_path / "files").mkdir()
@@ -200,8 +202,11 @@ def test_the_collector_on_aarch64(aarch64_collector, tmp_path, name):
     ]
     done = subprocess.run([*hide, *command], stdout=subprocess.PIPE)
     assert done.stdout == native.stdout and (done.returncode == 0) == (native.returncode == 0)
-    planted = "SELECT line, waker_function FROM waits WHERE function = 'planted_waiter' AND end_ns - start_ns > "
-    waits = query(tmp_path / "r", planted + str(90 * MS))
+    waits = query(
+        tmp_path / "r",
+        "SELECT line, waker_function FROM waits"
+        f" WHERE function = 'planted_waiter' AND end_ns - start_ns > {90 * MS}",
+    )
     assert {
         "line": line_of("awkward/planted.h", "WAITER LINE"),
         "waker_function": "planted_holder",

@@ -153,5 +153,6 @@ def test_postgresql(recorder, tmp_path):
         check_result(f"{folder}/r")
         assert query(
             f"{folder}/r",
-            "SELECT 1 FROM waits JOIN threads t ON t.id = thread_id JOIN threads k ON k.id = waker_id WHERE t.pid != k.pid",
+            "SELECT 1 FROM waits JOIN threads t ON t.id = thread_id"
+            " JOIN threads k ON k.id = waker_id WHERE t.pid != k.pid",
         )

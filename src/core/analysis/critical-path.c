@@ -30,6 +30,8 @@ typedef struct {
   TlThreadId notifier;
   GArray *locks; /* Crossed, on locks: nearest last, and each starts later than the one before */
   Handover handover;
+  Crossed join; /* the last one, which was for the thread joined */
+  TlThreadId joined;
   TlSegment earliest; /* not yet written, as it may still grow */
   uint32_t hops;      /* crossings since time last moved */
 } Walk;
@@ -166,6 +168,10 @@ static void cross_to_waker(Walk *walk, TlWait crossing) {
   walk->notifier = 0;
   if (!tl_object_type_takes_impact(type))
     walk->next.object = 0;
+  if (type == TL_OBJECT_THREAD) {
+    walk->join = walk->next;
+    walk->joined = wait->waker;
+  }
 
   if (tl_object_type_is_lock(type)) {
     find_notifier(walk, wait->start);
@@ -216,6 +222,20 @@ static const TlWait *latest_wait(Walk *walk) {
   return tl_cursor_previous(cursor);
 }
 
+bool tl_critical_path_is_dismissal(const TlRun *run, const TlWait *wait, TlTime joined) {
+  bool for_signal = tl_run_object(run, wait->object)->type == TL_OBJECT_SIGNAL &&
+                    wait->outcome == TL_OUTCOME_SIGNALLED;
+  return !wait->waker && (for_signal || wait->outcome == TL_OUTCOME_INTERRUPTED) &&
+         ABS(wait->end - joined) < (wait->end - wait->start) / 4;
+}
+
+static void return_to_joiner(Walk *walk, const TlWait *wait) {
+  stay(walk, walk->join.start, wait->state, wait);
+  walk->thread = walk->join.thread;
+  walk->joined = 0;
+  walk->handover.time = -1;
+}
+
 static void step(Walk *walk) {
   /* Only a damaged run has threads that wake each other in a ring at one instant. */
   bool stuck = ++walk->hops > 4 * walk->run->threads->len + TL_CHUNK_RECORDS;
@@ -236,6 +256,9 @@ static void step(Walk *walk) {
     cross_to_creator(walk, stuck);
   else if (wait->waker && !stuck)
     cross_to_waker(walk, *wait);
+  else if (walk->thread == walk->joined &&
+           tl_critical_path_is_dismissal(walk->run, wait, walk->join.start))
+    return_to_joiner(walk, wait);
   else
     stay(walk, MAX(wait->start, walk->handover.time), wait->state, wait);
 }

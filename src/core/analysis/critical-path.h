@@ -5,6 +5,10 @@
 
 #include <gio/gio.h>
 
+/* Whether the thread that joined this one at joined also ended its wait, by a means that has no
+ * waker: a helper is cancelled or sent a signal, and joined at once. */
+bool tl_critical_path_is_dismissal(const TlRun *run, const TlWait *wait, TlTime joined);
+
 /* Walks back from thread at time to the start of the run, prepends the segments to path (a stream
  * of TL_STREAM_PATH) and seals it. They tile 0 to time exactly. Returns false if cancelled.
  * O(waits on the path), in memory that grows only with the number of threads. */

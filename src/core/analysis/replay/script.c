@@ -1,5 +1,6 @@
 #include "core/analysis/replay/script.h"
 
+#include "core/analysis/critical-path.h"
 #include "core/analysis/replay/pools.h"
 #include "core/model/time-heap.h"
 
@@ -8,11 +9,19 @@
 #define DEFAULT_WAKE (5 * TL_MICROSECOND)
 
 typedef struct {
+  TlThreadId by;
+  TlTime time;
+  TlWait wait; /* the joined thread's longest that has no waker, which is the pause at act */
+  guint act;
+} Join;
+
+typedef struct {
   TlScript *script;
   const TlRun *run;
   uint8_t *has_own_rules; /* by object */
   TlTime longest_wake, all_wakes;
   uint64_t n_wakes;
+  Join *joins; /* by the thread joined */
 } Author;
 
 static void add(Author *author, TlThreadId thread, TlAct act) {
@@ -28,6 +37,13 @@ static void depend(Author *author, TlThreadId thread, TlAct await, TlThreadId on
   signal.time = MIN(signal.time, await.time);
   add(author, thread, await);
   add(author, on, signal);
+}
+
+static void note_join(Author *author, TlThreadId joined, TlThreadId by, TlTime time) {
+  if (joined <= TL_LAST_ID(author->run->threads)) {
+    author->joins[joined].by = by;
+    author->joins[joined].time = time;
+  }
 }
 
 static void read_holds(Author *author, TlThreadId thread) {
@@ -60,8 +76,10 @@ static void read_marks(Author *author, TlThreadId thread) {
   g_auto(TlCursor) cursor = tl_cursor_at(tl_run_stream(author->run, TL_STREAM_MARKS, thread), -1);
   for (const TlMark *mark; (mark = tl_cursor_next(&cursor));) {
     TlAct act = {mark->time, .delay = -1, .object = mark->object, .number = (uint32_t)mark->value};
-    if (mark->kind == TL_MARK_JOIN)
+    if (mark->kind == TL_MARK_JOIN) {
       depend(author, thread, act, act.number, (TlAct){tl_run_thread(author->run, act.number)->end});
+      note_join(author, act.number, thread, mark->time);
+    }
     act.kind = mark->kind == TL_MARK_POST     ? TL_ACT_POST
                : mark->kind == TL_MARK_TAKE   ? TL_ACT_TAKE
                : mark->kind == TL_MARK_ARRIVE ? TL_ACT_MEET
@@ -101,6 +119,8 @@ static void read_waits(Author *author, TlThreadId thread) {
     if (wait->waker) {
       /* It is awaited from its signal on, so that a span holds the time to wake up. */
       act.time = wait->signal;
+      if (type == TL_OBJECT_THREAD)
+        note_join(author, wait->waker, thread, wait->start);
       depend(author, thread, act, wait->waker, (TlAct){wait->signal, .stack = wait->waker_stack});
       continue;
     }
@@ -108,8 +128,22 @@ static void read_waits(Author *author, TlThreadId thread) {
         author->script->span && wait->object == author->script->span && tl_object_type_is_io(type);
     act.kind = for_work ? TL_ACT_IDLE : TL_ACT_PAUSE;
     act.delay = (float)(wait->end - wait->start);
+    Join *join = &author->joins[thread];
+    if (wait->end - wait->start > join->wait.end - join->wait.start) {
+      join->wait = *wait;
+      join->act = author->script->acts[thread]->len;
+    }
     add(author, thread, act);
   }
+}
+
+/* A helper that waits until it is dismissed waits for its joiner, and not for a length of time. */
+static void read_dismissal(Author *author, TlThreadId thread) {
+  const Join *join = &author->joins[thread];
+  if (!join->by || !tl_critical_path_is_dismissal(author->run, &join->wait, join->time))
+    return;
+  g_array_index(author->script->acts[thread], TlAct, join->act).kind = TL_ACT_NOTHING;
+  depend(author, thread, (TlAct){join->wait.end}, join->by, (TlAct){join->time - 1});
 }
 
 static int compare_acts(const void *first, const void *second) {
@@ -243,12 +277,14 @@ TlScript *tl_script_new(TlRun *run, TlObjectId span, GCancellable *cancellable) 
   for (TlThreadId id = 0; id < n_threads; id++)
     script->acts[id] = g_array_new(false, false, sizeof(TlAct));
   g_autofree uint8_t *has_own_rules = g_new0(uint8_t, n_objects);
+  g_autofree Join *joins = g_new0(Join, n_threads);
   Author author = {script, run, has_own_rules,
-                   TL_LAST_ID(run->threads) > run->cpus ? LONGEST_WAKE_IN_A_CROWD : TL_TIME_MAX};
+                   TL_LAST_ID(run->threads) > run->cpus ? LONGEST_WAKE_IN_A_CROWD : TL_TIME_MAX,
+                   .joins = joins};
 
   /* Acts of one instant stay in the order in which these add them. */
-  static void (*const readers[])(Author *, TlThreadId) = {read_life, read_holds, read_marks,
-                                                          read_waits, read_extents};
+  static void (*const readers[])(Author *, TlThreadId) = {read_life,  read_holds,     read_marks,
+                                                          read_waits, read_dismissal, read_extents};
   for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
     for (TlThreadId id = 1; id < n_threads && !g_cancellable_is_cancelled(cancellable); id++)
       readers[i](&author, id);
