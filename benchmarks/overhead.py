@@ -51,7 +51,7 @@ PEERS = {
     "perf": ["perf", "record", "-o", "out", "-e", "cpu-clock", "-g", "--"],
     "hotspot": ["sh", "-c", HOTSPOT, "sh"],
 }
-TOOLS = {"native": [], **OURS, **PEERS}
+TOOLS: dict[str, list[str]] = {"native": [], **OURS, **PEERS}
 
 LOCKBENCH = ["free", "hammer", "pingpong", "spawn"]
 WORKLOADS = "64-threads 1000-threads million-locks deep-stacks rwlock".split()

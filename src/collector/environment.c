@@ -98,8 +98,9 @@ char *const *tl_environment_complete(char *const *environment, void *room) {
 static char *without(char *setting, const char *prefix, const char *part) {
   if (!setting || !starts_with(setting, prefix) || !starts_with(setting + strlen(prefix), part))
     return setting;
-  char *rest = setting + strlen(prefix) + strlen(part);
-  return *rest ? memcpy(rest + 1 - strlen(prefix), prefix, strlen(prefix)) : NULL;
+  size_t length = strlen(prefix);
+  char *rest = setting + length + strlen(part);
+  return *rest ? memmove(rest + 1 - length, setting, length) : NULL;
 }
 
 /* The array keeps its end, since some runtimes look for the auxiliary vector after it. */

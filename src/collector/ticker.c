@@ -113,7 +113,7 @@ static bool is_ours(const stack_t *stack) {
 
 /* Unless the thread has one of its own. */
 static bool provide_stack(void) {
-  stack_t found, ours = {.ss_sp = ((Ticker *)tl_self.ticker)->stack, .ss_size = STACK_BYTES};
+  stack_t found = {0}, ours = {.ss_sp = ((Ticker *)tl_self.ticker)->stack, .ss_size = STACK_BYTES};
   return TL_KERNEL(sigaltstack, NULL, &found) == 0 &&
          (!(found.ss_flags & SS_DISABLE) || TL_KERNEL(sigaltstack, &ours, NULL) == 0);
 }
@@ -145,7 +145,7 @@ static void delete_timer(Ticker *ticker) {
 
 void tl_ticker_stop(void) {
   Ticker *ticker = tl_self.ticker;
-  stack_t found;
+  stack_t found = {0};
   if (!ticker || tl_process.confined)
     return;
   delete_timer(ticker);

@@ -9,8 +9,8 @@
 #define MOST_STEPS 3
 
 static const char *const type_names[TL_N_OBJECT_TYPES] = {
-    [TL_OBJECT_MUTEX] = " pthread_mutex_t mtx_t mutex recursive_mutex timed_mutex "
-                        "recursive_timed_mutex GMutex Mutex ",
+    [TL_OBJECT_MUTEX] = (" pthread_mutex_t mtx_t mutex recursive_mutex timed_mutex "
+                         "recursive_timed_mutex GMutex Mutex "),
     [TL_OBJECT_RWLOCK] = " pthread_rwlock_t shared_mutex shared_timed_mutex RwLock ",
     [TL_OBJECT_SPINLOCK] = " pthread_spinlock_t ",
     [TL_OBJECT_CONDITION] = " pthread_cond_t cnd_t condition_variable GCond Condvar CondVar ",
