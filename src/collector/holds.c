@@ -115,7 +115,12 @@ void tl_holds_before_release(TlRelease *release) {
   }
   if (release->awaited) {
     begin_awaited_release(release, held);
-  } else if (waiters || held.since) {
+  } else if (waiters) {
+    /* A condition variable's mutex: by the stack, replay tells taking a job from other holds. */
+    release->event = release_event(lock, held);
+    release->event.time = tl_process_now();
+    release->state = TL_RELEASE_PUT_OFF;
+  } else if (held.since) {
     write_release(held.weight ? release->caller : NULL, lock, held);
     release->state = TL_RELEASE_WRITTEN;
   }

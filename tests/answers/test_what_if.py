@@ -1,5 +1,7 @@
 """Predictions for the decoy, whose holders sleep, so that the answers hold on a busy machine."""
 
+import os
+
 import pytest
 from driver import build, line_of, record, report, tautline, value
 from pytest import approx
@@ -33,6 +35,13 @@ def test_balancing_a_region_by_its_line(tmp_path):
     place = f"openmp/planted.c:{line_of(source, 'IMBALANCE')}"
     (row,) = report(result, "--balance", place, command="whatif")
     assert row["measured_ns"] - row["predicted_ns"] == approx(50e6, rel=0.15)
+
+
+def test_a_pool_shares_out_its_jobs_anew_on_more_processors(tmp_path):
+    result = record(tmp_path, "taskset", "-c", str(min(os.sched_getaffinity(0))), build("pool.c"))
+    line = line_of("pool.c", "TAKEN")
+    assert value(result, f"SELECT sum(count) FROM holds WHERE line = {line}") >= 195
+    assert predict(result, "--cpus", "2") == (approx(0.51, abs=0.03), "the number of processors")
 
 
 def test_the_curve(decoy):

@@ -1,5 +1,5 @@
 /* The stored order of each record's fields. Times are packed as steps from one time field to the
- * next, so each record lists its times earliest first. */
+ * next, so each record begins with its times, at most three and the earliest first. */
 #include "core/model/events.h"
 
 #include <stddef.h>

@@ -6,6 +6,7 @@
 
 #define CACHE_BYTES (32 << 20)
 #define UNPACKED_BUDGET (32 << 20)
+#define MISSES_NOTED 1024
 
 typedef struct {
   int64_t key;
@@ -21,6 +22,7 @@ struct TlShelf {
   GHashTable *cache; /* key to Cached */
   GQueue recent;     /* of Cached, latest first */
   size_t cached_bytes;
+  int64_t missed[MISSES_NOTED]; /* keys that were turned away lately */
   uint64_t limits[TL_N_FIELD_TYPES];
   atomic_ptrdiff_t charged;
   atomic_bool damaged;
@@ -115,9 +117,18 @@ static GBytes *recall(TlShelf *shelf, int64_t key, const TlLayout *layout, uint3
   return records;
 }
 
+/* A full cache takes only a chunk that is wanted again soon. So a pass over a long stream drives
+ * nothing out, and unpacks into memory that is still in the processor's cache. */
+static bool admits(TlShelf *shelf, int64_t key, size_t size) {
+  int64_t *missed = &shelf->missed[(uint64_t)key % MISSES_NOTED];
+  bool again = *missed == key;
+  *missed = key;
+  return again || shelf->cached_bytes + size <= CACHE_BYTES;
+}
+
 static void remember(TlShelf *shelf, int64_t key, const TlLayout *layout, GBytes *records) {
   g_mutex_lock(&shelf->lock);
-  if (!g_hash_table_contains(shelf->cache, &key)) {
+  if (admits(shelf, key, g_bytes_get_size(records)) && !g_hash_table_contains(shelf->cache, &key)) {
     Cached *cached = g_new(Cached, 1);
     *cached = (Cached){key, layout, g_bytes_ref(records), {.data = cached}};
     g_hash_table_insert(shelf->cache, &cached->key, cached);

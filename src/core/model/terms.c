@@ -153,16 +153,6 @@ bool tl_term_parse(TlTerms terms, const char *keyword, unsigned *value) {
   return false;
 }
 
-TlConcurrencyClass tl_concurrency_class(uint32_t threads, uint32_t cpus) {
-  if (threads == 0)
-    return TL_CLASS_IDLE;
-  if (threads == cpus)
-    return TL_CLASS_PARALLEL;
-  if (threads > cpus)
-    return TL_CLASS_OVER_SUBSCRIBED;
-  return threads == 1 ? TL_CLASS_SERIAL : TL_CLASS_UNDER_SUBSCRIBED;
-}
-
 bool tl_object_type_is_lock(TlObjectType type) {
   return (unsigned)type < TL_N_OBJECT_TYPES && object_types[type].role == LOCK;
 }

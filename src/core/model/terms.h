@@ -128,7 +128,15 @@ const char *tl_term_label(TlTerms terms, unsigned value);
 /* Finds a keyword, in any letter case. */
 bool tl_term_parse(TlTerms terms, const char *keyword, unsigned *value);
 
-TlConcurrencyClass tl_concurrency_class(uint32_t threads, uint32_t cpus);
+static inline TlConcurrencyClass tl_concurrency_class(uint32_t threads, uint32_t cpus) {
+  if (threads == 0)
+    return TL_CLASS_IDLE;
+  if (threads == cpus)
+    return TL_CLASS_PARALLEL;
+  if (threads > cpus)
+    return TL_CLASS_OVER_SUBSCRIBED;
+  return threads == 1 ? TL_CLASS_SERIAL : TL_CLASS_UNDER_SUBSCRIBED;
+}
 
 /* A lock has holders, and takes the impact of any thread that the path crosses to meanwhile. */
 bool tl_object_type_is_lock(TlObjectType type);

@@ -1,7 +1,8 @@
-/* Slabs of memory that move to a file as they fill. */
+/* Slabs of memory, or of a file that is written with system calls and read through a mapping. */
 #include "core/analysis/lanes/spill.h"
 
 #include <fcntl.h>
+#include <stdbool.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -15,8 +16,7 @@ struct TlSpill {
   GPtrArray *slabs;
   size_t used; /* of the last slab */
   int file;
-  guint
-      filed; /* slabs after the resident ones that are in the file; none follows one that is not */
+  guint filed; /* how many slabs are in the file: those next after the resident ones */
 };
 
 static void unmap_slab(void *slab) {
@@ -40,31 +40,35 @@ void tl_spill_free(TlSpill *spill) {
   g_free(spill);
 }
 
-static uint8_t *map_slab(void *address, int protection, int flags, int file, off_t offset) {
-  void *slab = mmap(address, SLAB, protection, flags, file, offset);
+static void add_slab(TlSpill *spill, int protection, int flags, int file, off_t offset) {
+  void *slab = mmap(NULL, SLAB, protection, flags, file, offset);
   if (slab == MAP_FAILED)
     g_error("failed to map %zu bytes", SLAB);
-  return slab;
+  /* Or one byte that a frame reads would bring the whole slab in. */
+  madvise(slab, SLAB, MADV_NOHUGEPAGE);
+  g_ptr_array_add(spill->slabs, slab);
+  spill->used = 0;
 }
 
-static void move_to_file(TlSpill *spill, guint index) {
+static void add_memory(TlSpill *spill) {
+  add_slab(spill, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+}
+
+static bool add_file(TlSpill *spill) {
+  if (spill->slabs->len != RESIDENT_SLABS + spill->filed)
+    return false;
   if (spill->file < 0 && g_mkdir_with_parents(g_get_user_cache_dir(), 0700) == 0)
     spill->file = open(g_get_user_cache_dir(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
 
-  /* A write past the file size limit would raise a fatal signal instead of failing. */
+  /* Growing past the file size limit would raise a fatal signal instead of failing. */
   struct rlimit limit;
-  off_t offset = (off_t)((index - RESIDENT_SLABS) * SLAB);
-  if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || (rlim_t)offset + SLAB > limit.rlim_cur)
-    return;
-
-  void *slab = spill->slabs->pdata[index];
-  if (index != RESIDENT_SLABS + spill->filed ||
-      pwrite(spill->file, slab, SLAB, offset) != (ssize_t)SLAB)
-    return;
+  off_t offset = (off_t)(spill->filed * SLAB);
+  if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || (rlim_t)offset + SLAB > limit.rlim_cur ||
+      fallocate(spill->file, 0, offset, SLAB) != 0)
+    return false;
+  add_slab(spill, PROT_READ, MAP_SHARED, spill->file, offset);
   spill->filed++;
-  map_slab(slab, PROT_READ, MAP_SHARED | MAP_FIXED, spill->file, offset);
-  /* Or one byte that a frame reads would bring the whole slab back. */
-  madvise(slab, SLAB, MADV_NOHUGEPAGE);
+  return true;
 }
 
 void tl_spill_rest(const TlSpill *spill) {
@@ -75,16 +79,17 @@ void tl_spill_rest(const TlSpill *spill) {
 const uint8_t *tl_spill_keep(TlSpill *spill, const uint8_t *bytes, size_t length) {
   g_assert(length <= TL_SPILL_PIECE);
   g_mutex_lock(&spill->lock);
-  if (spill->used + length + TL_SPILL_SLACK > SLAB) {
-    if (spill->slabs->len > RESIDENT_SLABS)
-      move_to_file(spill, spill->slabs->len - 1);
-    int populate = spill->slabs->len > 0 ? MAP_POPULATE : 0;
-    g_ptr_array_add(spill->slabs, map_slab(NULL, PROT_READ | PROT_WRITE,
-                                           MAP_PRIVATE | MAP_ANONYMOUS | populate, -1, 0));
-    spill->used = 0;
+  if (spill->used + length + TL_SPILL_SLACK > SLAB && !add_file(spill))
+    add_memory(spill);
+  bool filed = spill->filed && spill->slabs->len == RESIDENT_SLABS + spill->filed;
+  if (filed && pwrite(spill->file, bytes, length,
+                      (off_t)((spill->filed - 1) * SLAB + spill->used)) != (ssize_t)length) {
+    filed = false;
+    add_memory(spill);
   }
   uint8_t *copy = (uint8_t *)spill->slabs->pdata[spill->slabs->len - 1] + spill->used;
-  memcpy(copy, bytes, length);
+  if (!filed)
+    memcpy(copy, bytes, length);
   spill->used += length;
   g_mutex_unlock(&spill->lock);
   return copy;

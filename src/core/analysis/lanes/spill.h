@@ -1,8 +1,8 @@
 /* Room for bytes that are written once and seldom read, and that may outgrow memory.
  *
- * The first megabytes stay in memory. The rest moves to a nameless file in the user's cache folder
- * and is mapped back at the same address, so only what is looked at is resident. Where no such file
- * can be written, it all stays in memory.
+ * The first megabytes stay in memory. The rest goes to a nameless file in the user's cache folder,
+ * which is mapped, so only what is looked at is resident. Where no such file can be written, it all
+ * stays in memory.
  */
 #pragma once
 

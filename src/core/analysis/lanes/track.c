@@ -102,15 +102,25 @@ static inline void mix_add(TlMix *mix, uint8_t channel, uint32_t value, TlTime l
   mix->area += (uint64_t)length * value;
 }
 
-void tl_track_add(TlTrack *track, TlTime end, uint8_t channel, uint32_t value, uint32_t other) {
-  if (G_UNLIKELY(track->since_note == track->stride)) {
+static inline bool is_full(const TlTrack *track) {
+  return track->open_length + LONGEST_STRETCH + sizeof(uint64_t) > track->open_room;
+}
+
+G_NO_INLINE static void make_room(TlTrack *track) {
+  if (track->since_note == track->stride) {
     add_note(track);
     track->since_note = 0;
   }
-  if (G_UNLIKELY(track->open_length + LONGEST_STRETCH + sizeof(uint64_t) > track->open_room)) {
+  if (is_full(track)) {
     track->open_room = track->open_room * 3 / 2 + 64;
     track->open = g_realloc(track->open, track->open_room);
   }
+}
+
+G_ALWAYS_INLINE static inline void add(TlTrack *track, TlTime end, uint8_t channel, uint32_t value,
+                                       uint32_t other) {
+  if (G_UNLIKELY(track->since_note == track->stride || is_full(track)))
+    make_room(track);
 
   TlTime length = CLAMP(end, track->end, TL_TIME_MAX) - track->end;
   unsigned more_length = (unsigned)(63 - __builtin_clzll((uint64_t)length | 1)) / 8;
@@ -118,23 +128,27 @@ void tl_track_add(TlTrack *track, TlTime end, uint8_t channel, uint32_t value, u
   unsigned numbers = (unsigned)(both > 0) + (both > 0xff) + (both > 0xffff);
   size_t each = number_bytes[numbers];
   uint8_t *place = track->open + track->open_length;
-  *place = (uint8_t)(channel | more_length << 3 | numbers << 6);
-  put(place + 1, (uint64_t)length);
-  put(place + 2 + more_length, value | (uint64_t)other << (8 * each));
   track->open_length += 2 + more_length + 2 * each;
-
-  mix_add(&track->totals, channel, value, length);
   track->highest = MAX(track->highest, value);
   track->end += length;
   track->since_note++;
+  mix_add(&track->totals, channel, value, length);
+
+  *place = (uint8_t)(channel | more_length << 3 | numbers << 6);
+  put(place + 1, (uint64_t)length);
+  put(place + 2 + more_length, value | (uint64_t)other << (8 * each));
+}
+
+void tl_track_add(TlTrack *track, TlTime end, uint8_t channel, uint32_t value, uint32_t other) {
+  add(track, end, channel, value, other);
 }
 
 void tl_track_place(TlTrack *track, const TlStretch *stretch) {
   if (stretch->end <= MAX(track->end, stretch->start))
     return;
   if (stretch->start > track->end)
-    tl_track_add(track, stretch->start, TL_CHANNEL_NONE, 0, 0);
-  tl_track_add(track, stretch->end, stretch->channel, stretch->value, stretch->other);
+    add(track, stretch->start, TL_CHANNEL_NONE, 0, 0);
+  add(track, stretch->end, stretch->channel, stretch->value, stretch->other);
 }
 
 void tl_track_seal(TlTrack *track) {

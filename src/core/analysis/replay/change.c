@@ -29,8 +29,7 @@ static void shorten(const TlScript *script, float **pace, const TlChange *change
       if (depth > 0)
         scale(script, pace, id, i, 1 / change->amount, 1 / change->amount);
       if (act->object == change->id)
-        depth += (act->kind == TL_ACT_ACQUIRE || act->kind == TL_ACT_OWN) -
-                 (act->kind == TL_ACT_RELEASE || act->kind == TL_ACT_DISOWN);
+        depth += tl_act_holds(act);
     }
   }
 }

@@ -85,8 +85,7 @@ static void list_jobs(TlScript *script, TlThreadId thread, void *key, GArray *jo
       first_wait = last_wait > last_release ? first_wait : 0;
       taken = i;
     }
-    held += (act->kind == TL_ACT_OWN || act->kind == TL_ACT_ACQUIRE) -
-            (act->kind == TL_ACT_DISOWN || act->kind == TL_ACT_RELEASE);
+    held += tl_act_holds(act);
     if (act->kind != TL_ACT_DISOWN || held)
       continue;
     if (key_of(act) == key && taken > last_release) {
@@ -100,12 +99,12 @@ static void list_jobs(TlScript *script, TlThreadId thread, void *key, GArray *jo
     last_release = i;
   }
 
-  /* A thread leaves only once the jobs have run out. */
+  /* A thread leaves only once the jobs have run out, and threads leave in their recorded order. */
   guint last = script->acts[thread]->len - 1;
   while (last > last_release + 1 && acts[last - 1].time == acts[last].time)
     last--;
   acts[last].begins_job = true;
-  g_array_append_vals(jobs, &(TlJob){TL_TIME_MAX, thread, last}, 1);
+  g_array_append_vals(jobs, &(TlJob){script->run->wall + acts[last].time, thread, last}, 1);
 }
 
 static void redirect(GArray *acts, const uint32_t *instead) {

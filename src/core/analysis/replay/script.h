@@ -65,6 +65,12 @@ TlScript *tl_script_new(TlRun *run, TlObjectId span, GCancellable *cancellable);
 void tl_script_free(TlScript *script);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlScript, tl_script_free)
 
+/* 1 for an act that takes a lock, and -1 for one that lets go. */
+static inline int tl_act_holds(const TlAct *act) {
+  return (act->kind == TL_ACT_OWN || act->kind == TL_ACT_ACQUIRE) -
+         (act->kind == TL_ACT_DISOWN || act->kind == TL_ACT_RELEASE);
+}
+
 /* Acts with the same key are taken to follow the same kind of work. */
 static inline uint64_t tl_act_key(const TlAct *act) {
   return (uint64_t)(act->stack ? act->stack : ~act->object) << 8 | act->kind;

@@ -278,14 +278,15 @@ static bool step(Play *play) {
   double slice_end = admit_ready(play);
   if (!working->len && !pausing->len)
     return false;
-  double slowness = MAX((double)working->len / play->cpus, 1);
+  double sharers = MAX(working->len, play->cpus);
+  double slowness = sharers / play->cpus, speed = play->cpus / sharers;
   double done =
       working->len
           ? play->now + MAX((double)tl_time_heap_first(working)->time - play->worked, 0) * slowness
           : G_MAXDOUBLE;
   bool wakes = pausing->len && (double)tl_time_heap_first(pausing)->time <= done;
   double then = wakes ? MAX((double)tl_time_heap_first(pausing)->time, play->now) : done;
-  play->worked += (MIN(then, slice_end) - play->now) / slowness;
+  play->worked += (MIN(then, slice_end) - play->now) * speed;
   play->now = MIN(then, slice_end);
   if (slice_end < then)
     return true;
