@@ -190,6 +190,8 @@ static void check_instant(const TlLanes *lanes, TlLayer **layers, TlTime time) {
     }
     TlStretch queue = AT(TL_LAYER_QUEUES, lane);
     g_autoptr(GArray) waiters = tl_neighbours_waiters(run, layers[TL_LAYER_ACTIVITY], object, time);
+    g_assert_cmpint(AT(tl_layer_of_path(lanes, lane), lane).channel, ==,
+                    object == segment.object ? 1 + segment.category : TL_CHANNEL_NONE);
     g_assert_cmpuint(queue.value, ==, depth);
     g_assert_cmpuint(waiters->len, ==, depth);
     if (depth)

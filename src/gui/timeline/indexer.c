@@ -91,6 +91,7 @@ void tl_indexer_free(TlIndexer *indexer) {
 void tl_indexer_start(TlIndexer *indexer, TlStream *path, uint32_t cpus) {
   if (path != indexer->path) {
     drop(indexer, TL_LAYER_PATH);
+    drop(indexer, TL_LAYER_OBJECT_PATH);
     g_clear_pointer(&indexer->path, tl_stream_unref);
     indexer->scene->path = indexer->path = path ? tl_stream_ref(path) : NULL;
   }

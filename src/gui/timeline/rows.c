@@ -118,7 +118,7 @@ static bool is_wanted(const Arranger *self, TlLaneId id) {
   if (self->arrangement->by_object ? !tl_run_object(rows->lanes->run, lane->object)->waits
                                    : !lane->thread)
     return false;
-  const TlLayer *path = self->layers[TL_LAYER_PATH];
+  const TlLayer *path = self->layers[tl_layer_of_path(rows->lanes, id)];
   if (lane->members || (self->arrangement->path_only && path && !tl_layer_track(path, id)))
     return false;
   bool named = !self->search;
@@ -134,7 +134,8 @@ static TlTime weigh(const Arranger *self, TlLaneId id) {
   const TlLane *lane = tl_lanes_get(self->rows->lanes, id);
   const TlObject *object = tl_run_object(self->rows->lanes->run, lane->object);
   if (self->arrangement->sort == TL_SORT_PATH)
-    return tl_track_busy_time(tl_layer_track(self->layers[TL_LAYER_PATH], id));
+    return tl_track_busy_time(
+        tl_layer_track(self->layers[tl_layer_of_path(self->rows->lanes, id)], id));
   if (self->arrangement->sort != TL_SORT_WAITING)
     return object->impact;
   TlMix activity = tl_track_mix(tl_layer_track(self->layers[TL_LAYER_ACTIVITY], id), TL_RANGE_ALL);

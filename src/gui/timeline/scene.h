@@ -58,6 +58,7 @@ static inline const TlLane *tl_scene_lane(const TlScene *scene, TlLaneId lane) {
   return tl_lanes_get(scene->rows->lanes, lane);
 }
 static inline const TlTrack *tl_scene_track(const TlScene *scene, TlLayerKind kind, TlLaneId lane) {
+  kind = kind == TL_LAYER_PATH ? tl_layer_of_path(scene->rows->lanes, lane) : kind;
   return tl_layer_track(scene->layers[kind], lane);
 }
 static inline int tl_band_bottom(TlBand band) {

@@ -109,19 +109,29 @@ static void place_upwards(TlLayer *layer, const TlLanes *lanes, TlLaneId lane,
     tl_track_place(open_track(layer, lane), stretch);
 }
 
-static void build_path(TlLayer *layer, TlLayerOrder *order) {
+static void place_path(TlLayer *layer, TlLayerOrder *order, bool by_object) {
   g_auto(TlCursor) cursor = tl_cursor_at(order->path, -1);
   const TlSegment *segment;
   for (size_t i = 0; (segment = tl_cursor_next(&cursor)) && report_time(order, i, segment->end);
        i++) {
     TlStretch stretch = {segment->start, segment->end, segment->thread, segment->object,
                          1 + segment->category};
-    tl_track_place(open_track(layer, TL_LANE_WHOLE), &stretch);
-    place_upwards(layer, order->lanes, segment->thread, &stretch);
-    if (segment->object)
+    if (!by_object) {
+      tl_track_place(open_track(layer, TL_LANE_WHOLE), &stretch);
+      place_upwards(layer, order->lanes, segment->thread, &stretch);
+    } else if (segment->object) {
       place_upwards(layer, order->lanes, tl_lanes_of_object(order->lanes, segment->object),
                     &stretch);
+    }
   }
+}
+
+static void build_path(TlLayer *layer, TlLayerOrder *order) {
+  place_path(layer, order, false);
+}
+
+static void build_object_path(TlLayer *layer, TlLayerOrder *order) {
+  place_path(layer, order, true);
 }
 
 /* Layers that merge all threads read them from tracks, since a reader of a track takes a few bytes
@@ -237,7 +247,8 @@ static void build_holders(TlLayer *layer, TlLayerOrder *order) {
 
 TlLayer *tl_layer_build(TlLayerKind kind, TlLayerOrder *order) {
   static void (*const builders[TL_N_LAYERS])(TlLayer *, TlLayerOrder *) = {
-      build_activity, build_concurrency, build_path, build_queues, build_holders, build_teams,
+      build_activity, build_concurrency, build_path,  build_object_path,
+      build_queues,   build_holders,     build_teams,
   };
   g_autoptr(TlLayer) layer = layer_new(order->lanes);
   builders[kind](layer, order);

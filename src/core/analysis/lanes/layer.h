@@ -4,7 +4,8 @@
  *   layer        lanes                  channel                value, other
  *   activity     threads                TlActivity             object waited on, waker
  *   concurrency  the whole              1 + its class          threads, processors
- *   path         all                    1 + its category       the thread on the path, the object
+ *   path         all but objects'       1 + its category       the thread on the path, the object
+ *   object path  objects and families   likewise
  *   queues       objects and families   TL_CHANNEL_PRESENT     waiters, the longest waiting
  *   holders      objects                TL_CHANNEL_PRESENT     the holder
  *   teams        groups of threads      TL_CHANNEL_PRESENT     members running or ready
@@ -23,11 +24,17 @@ typedef enum {
   TL_LAYER_ACTIVITY,
   TL_LAYER_CONCURRENCY,
   TL_LAYER_PATH,
+  TL_LAYER_OBJECT_PATH,
   TL_LAYER_QUEUES, /* made from the activity, as the teams are */
   TL_LAYER_HOLDERS,
   TL_LAYER_TEAMS,
   TL_N_LAYERS,
 } TlLayerKind;
+
+/* The layer that has a lane's part of the path. */
+static inline TlLayerKind tl_layer_of_path(const TlLanes *lanes, TlLaneId lane) {
+  return tl_lanes_get(lanes, lane)->object ? TL_LAYER_OBJECT_PATH : TL_LAYER_PATH;
+}
 
 /* A thread's state, with waits on an object set apart from sleep and I/O. */
 typedef enum {
