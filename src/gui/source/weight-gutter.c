@@ -35,8 +35,11 @@ static void snapshot_line(GtkSourceGutterRenderer *renderer, GtkSnapshot *snapsh
   if (weight <= 0)
     return;
   int y, height;
+  /* Newer headers deprecate this whatever version is asked for, and 5.6 lacks its successor. */
+  G_GNUC_BEGIN_IGNORE_DEPRECATIONS
   gtk_source_gutter_lines_get_line_yrange(
       lines, line, GTK_SOURCE_GUTTER_RENDERER_ALIGNMENT_MODE_CELL, &y, &height);
+  G_GNUC_END_IGNORE_DEPRECATIONS
   const TlPalette *palette = tl_palette_get();
   float width = (float)gtk_widget_get_width(GTK_WIDGET(self)) - 1;
   static const TlConcurrencyClass hues[] = {TL_CLASS_SERIAL, TL_CLASS_IDLE, TL_CLASS_PARALLEL};
