@@ -88,6 +88,22 @@ static void add_reason(GtkWidget *popover, const char *name, const char *reason)
   gtk_popover_menu_add_child(GTK_POPOVER_MENU(popover), label, name);
 }
 
+/* GTK 4.22 leaves a model's items without names for a screen reader. */
+static void name_items(GtkWidget *widget) {
+  GtkAccessible *item = GTK_ACCESSIBLE(widget);
+  bool is_item = gtk_accessible_get_accessible_role(item) == GTK_ACCESSIBLE_ROLE_MENU_ITEM;
+  for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
+       child = gtk_widget_get_next_sibling(child)) {
+    if (is_item && GTK_IS_LABEL(child)) {
+      gtk_accessible_reset_relation(item, GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+      gtk_accessible_update_property(item, GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                     gtk_label_get_text(GTK_LABEL(child)), -1);
+      return;
+    }
+    name_items(child);
+  }
+}
+
 static gboolean remove_popover(void *popover) {
   gtk_widget_unparent(popover);
   return G_SOURCE_REMOVE;
@@ -135,4 +151,5 @@ void tl_context_menu_show(GtkWidget *widget, TlViewState *state, GMenuModel *own
     gtk_popover_set_pointing_to(GTK_POPOVER(popover), &(GdkRectangle){(int)x, (int)y, 1, 1});
   g_signal_connect(popover, "closed", G_CALLBACK(on_closed), NULL);
   gtk_popover_popup(GTK_POPOVER(popover));
+  name_items(popover);
 }

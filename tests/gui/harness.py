@@ -19,7 +19,14 @@ from gi.repository import Gio, GLib
 LEFT, MIDDLE, RIGHT, WHEEL_UP, WHEEL_DOWN = range(1, 6)
 ROOT_PATH = "/org/a11y/atspi/accessible/root"
 # Bits of AtspiStateType.
-STATES = {"checked": 4, "focused": 12, "pressed": 20, "selected": 23, "sensitive": 24}
+STATES = {
+    "checked": 4,
+    "focused": 12,
+    "pressed": 20,
+    "selected": 23,
+    "sensitive": 24,
+    "showing": 25,
+}
 WINDOW_COORDINATES = 1
 
 
@@ -62,7 +69,7 @@ class Widget:
 
     @property
     def role(self):
-        return self.call("Accessible.GetRoleName")[0]
+        return self.call("Accessible.GetRoleName")[0].removeprefix("toggle ")
 
     @property
     def text(self):
@@ -86,9 +93,12 @@ class Widget:
 
     def descendants(self):
         """Depth first, in the newest window first. Those that vanish meanwhile are left out."""
-        pending = deque([self])
+        pending, seen = deque([self]), set()
         while pending:
             widget = pending.popleft()
+            if widget.path in seen:  # newer GTKs list a stack's page under several parents
+                continue
+            seen.add(widget.path)
             try:
                 children = widget.children
             except GLib.Error:
@@ -123,7 +133,9 @@ class Widget:
 
     @property
     def shown(self):
-        """The hidden pages of a stack are in the tree too, but contain no point."""
+        """The hidden pages of a stack are in the tree too. In GTK 4.8 they contain no point."""
+        if not self.window.has_old_gtk:
+            return self.has("showing")
         x, y, width, height = self.box
         middle = x + width // 2, y + height // 2
         return self.call("Component.Contains", "(iiu)", *middle, WINDOW_COORDINATES)[0]
@@ -179,6 +191,7 @@ class Window(Widget):
             )
         try:
             self.bus_name = wait_until(self.find_on_bus, "the window to start")
+            self.has_old_gtk = self.get("Application", "Version").startswith("4.8.")
             self.resize(*size)
         except BaseException:
             self.end()
@@ -238,6 +251,8 @@ class Window(Widget):
             return near and box == widget.box and box[2] > 0 and (box, frame, near[-1])
 
         box, frame, (_, x, y, width, height) = wait_until(settled, "a widget to be laid out")
+        # Newer GTKs leave each ancestor's border and padding out of a widget's place.
+        x, y = (x, y) if self.has_old_gtk else (x + 8, y + 8)
         return (
             round(x + (width - frame[2]) / 2 + box[0] - frame[0] + box[2] * across),
             round(y + (height - frame[3]) / 2 + box[1] - frame[1] + box[3] * down),

@@ -58,7 +58,7 @@ def test_creation_from_the_profile(start_window, decoy):
         expect_lines(window, marker)
 
     window.click("Profile", role="tab")
-    group_by(window, "Down", "Down")
+    group_by(window, "Home", "Down", "Down", "Down")
     row(window, "(no object)").click(RIGHT)
     assert not window.find("Creation Source View", role="menu item").has("sensitive")
     window.keys("Escape")

@@ -122,13 +122,14 @@ static inline bool has_selected(GtkFileChooser *chooser, GFile *wanted) {
 
 /* Answers the file chooser, which without a portal is one of GTK's own windows. */
 static inline void choose_file(const char *name) {
-
   GtkFileChooser *chooser = find(GTK_TYPE_FILE_CHOOSER_DIALOG, NULL);
   g_autoptr(GFile) wanted = g_file_new_for_path(name);
-
   if (gtk_file_chooser_get_action(chooser) == GTK_FILE_CHOOSER_ACTION_SAVE)
     gtk_file_chooser_set_current_name(chooser, g_file_peek_path(wanted));
   WAIT_UNTIL(has_selected(chooser, wanted));
+  /* Newer GTKs crash if the chooser goes while it still looks up the folders above. */
+  int64_t settled = g_get_monotonic_time() + G_TIME_SPAN_SECOND / 2;
+  WAIT_UNTIL(g_get_monotonic_time() > settled);
   gtk_dialog_response(GTK_DIALOG(chooser), GTK_RESPONSE_ACCEPT);
   WAIT_UNTIL(look(GTK_TYPE_FILE_CHOOSER_DIALOG, NULL) == NULL);
 }

@@ -154,12 +154,12 @@ static void test_editing_keeps_bytes(void) {
 
 static void test_modules(void) {
   shell("echo 'int unused;' | gcc -shared -x c - -o never.so");
-  new_activity("filter", "libz.so.1");
+  new_activity("filter", "libanl.so.1");
   gtk_widget_activate(control("Modify default configuration", GTK_TYPE_SWITCH));
   WAIT_UNTIL(shows("Modules"));
   press("Next");
   tick("libc.so*", true);
-  g_assert_false(shows("libz.so*"));
+  g_assert_false(shows("libanl.so*"));
   g_assert_false(shows("*less accurate*"));
   gtk_widget_activate_action(find(GTK_TYPE_LIST_BOX_ROW, "filter"), "modules.level", "(ui)", 0,
                              TL_LEVEL_MODULES);
@@ -172,13 +172,13 @@ static void test_modules(void) {
   press("Record");
   g_autoptr(TlRun) run = shown_result();
   g_assert_true(module_named(run, "libc.so")->of_interest);
-  g_assert_false(module_named(run, "libz.so")->of_interest);
+  g_assert_false(module_named(run, "libanl.so")->of_interest);
   g_assert_cmpint(module_named(run, "filter")->level, ==, TL_LEVEL_MODULES);
 
   g_autofree char *path = saved_path(false);
   gtk_widget_activate_action(main_window, "launchpad.edit", "^ay", path);
   press("Next");
-  tick("libz.so*", true);
+  tick("libanl.so*", true);
   press("Save");
   g_autoptr(TlActivity) activity = saved_activity();
   g_assert_cmpuint(activity->modules->len, ==, 4);
