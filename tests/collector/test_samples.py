@@ -86,7 +86,8 @@ def commands(tmp_path_factory):
 
 @pytest.mark.parametrize("name", ["pigz", "ripgrep", "go", "python", "java"])
 def test_running_time_is_the_kernels(record, commands, tmp_path, name):
-    timer = ["/usr/bin/time", "-o", tmp_path / "time", "-f", "[%U, %S]"]
+    script = 'TIMEFORMAT="[%3U, %3S]"; { time "$@" 2>/dev/null; } 2>"$0"'
+    timer = ["bash", "-c", script, tmp_path / "time"]
     result = record(*timer, *commands[name])
     rows = report(result, "--by", "thread", "--all-threads", "--unfold")
     busy = sum(row["running_ns"] + row["spinning_ns"] for row in rows)
