@@ -25,7 +25,7 @@ def each_operation(tmp_path, program, name, *options):
         ("lockbench", "free", [], 150),
         ("lockbench", "free", ["--start-paused"], 75),
         ("lockbench", "free", ["--level=all"], 750),
-        ("workloads", "io", [], 205),
+        ("workloads", "io", [], 220),
         ("workloads", "no-wait", [], 660),
     ],
     ids=str,

@@ -4,6 +4,7 @@ import json
 import random
 import subprocess
 
+import driver
 import pytest
 from driver import MPI_SETTINGS, SUBJECTS, TAUTLINE, build, line_of, query, report, value
 from pytest import approx
@@ -95,3 +96,12 @@ def test_running_time_is_the_kernels(record, commands, tmp_path, name):
         sum(json.loads((tmp_path / "time").read_text())), rel=0.05, abs=0.03
     )
     assert sum(row["unknown_ns"] for row in rows) < 0.02 * sum(row["time_ns"] for row in rows)
+
+
+def test_a_static_program_is_seen_whenever_a_script_starts_it(tmp_path, commands):
+    """The recorder looks every few milliseconds, and one falls between fork and exec."""
+    for turns in range(0, 3000, 100):
+        script = f'for ((i = 0; i < {turns}; i++)); do :; done; timeout 0.12 "$0"; :'
+        result = driver.record(tmp_path, "bash", "-c", script, *commands["go"])
+        rows = report(result, "--by", "thread", "--all-threads", "--unfold")
+        assert sum(row["running_ns"] + row["ready_ns"] for row in rows) > 30e6, turns

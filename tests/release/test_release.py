@@ -43,15 +43,11 @@ def bare_debian():
         os.chmod(folder, 0o755)
         for settings in Path("/etc/apt/apt.conf.d").glob("*prox*"):
             shutil.copy(settings, f"{folder}/etc/apt/apt.conf.d")
-        mounts = f"mount --rbind /dev {folder}/dev && mount -t proc proc {folder}/proc"
-        yield Path(folder), [
-            "unshare",
-            "-mpf",
-            "sh",
-            "-c",
-            f'{mounts} && exec chroot {folder} "$@"',
-            "sh",
-        ]
+        # Not chroot, within which the tests could make no sandbox of their own.
+        enter = f"""mount --bind {folder} {folder} && cd {folder} && mount --rbind /dev dev &&
+            mount -t proc proc proc && pivot_root . mnt && umount -l /mnt &&
+            exec env -i HOME=/root PATH=/usr/sbin:/usr/bin "$@" """
+        yield Path(folder), ["unshare", "-mpf", "sh", "-c", enter, "sh"]
 
 
 def test_the_packages_pass_lintian(packages):
@@ -70,16 +66,16 @@ def test_the_command_package_alone_as_a_plain_user(packages, bare_debian):
 
 def test_the_readmes_two_commands_from_a_git_url(bare_debian):
     root, inside = bare_debian
-    run("git", "clone", f"file://{ROOT}", root / "tautline")
-    assert VERDICT in run(*inside, "/tautline/scripts/run")
+    run("git", "clone", f"file://{ROOT}", root / "checkout")
+    assert VERDICT in run(*inside, "/checkout/scripts/run")
     assert VERDICT in run(
         *inside,
         *NOBODY,
         "sh",
         "-c",
-        "cd /tmp && /tautline/build/src/cli/tautline record /tautline/build/examples/ledger",
+        "cd /tmp && /checkout/build/src/cli/tautline record /checkout/build/examples/ledger",
     )
-    assert " passed, 0 failed" in run(*inside, "/tautline/scripts/test")
+    assert " passed, 0 failed" in run(*inside, "/checkout/scripts/test")
 
 
 def test_a_source_archive_builds_without_gtk(tmp_path):

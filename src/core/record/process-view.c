@@ -18,6 +18,7 @@ struct TlProcessView {
   int32_t pid;
   DIR *tasks;          /* stays with this process, even if its number passes to another */
   GHashTable *modules; /* a line of the maps to the addresses of its module, as a TlRange */
+  char *program;
   unsigned vain_searches;
   int64_t modules_read;
 };
@@ -32,7 +33,24 @@ TlProcessView *tl_process_view_new(int32_t pid) {
 void tl_process_view_free(TlProcessView *view) {
   g_clear_pointer(&view->tasks, closedir);
   g_hash_table_unref(view->modules);
+  g_free(view->program);
   g_free(view);
+}
+
+static char *read_program(const TlProcessView *view) {
+  g_autofree char *link = g_strdup_printf("/proc/%d/exe", view->pid);
+  return g_file_read_link(link, NULL);
+}
+
+bool tl_process_view_has_new_program(TlProcessView *view) {
+  g_autofree char *program = read_program(view);
+  if (!program || g_strcmp0(program, view->program) == 0)
+    return false;
+  g_free(view->program);
+  view->program = g_steal_pointer(&program);
+  g_hash_table_remove_all(view->modules);
+  view->modules_read = view->vain_searches = 0;
+  return true;
 }
 
 GArray *tl_process_view_threads(TlProcessView *view) {
@@ -140,8 +158,7 @@ GArray *tl_process_view_new_modules(TlProcessView *view, uint64_t pc) {
   view->modules_read = g_get_monotonic_time();
 
   g_autofree char *path = g_strdup_printf("/proc/%d/maps", view->pid), *text = NULL;
-  g_autofree char *link = g_strdup_printf("/proc/%d/exe", view->pid);
-  g_autofree char *program = g_file_read_link(link, NULL);
+  g_autofree char *program = read_program(view);
   g_auto(GStrv) lines =
       g_strsplit(g_file_get_contents(path, &text, NULL, NULL) ? text : "", "\n", -1);
   for (char **line = lines; *line; line++) {

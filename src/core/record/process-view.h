@@ -24,7 +24,9 @@ void tl_process_view_free(TlProcessView *view);
 
 /* Their ids, as int32_t; none once the process has gone. */
 GArray *tl_process_view_threads(TlProcessView *view);
-/* The same of the processes that its first thread has started. */
+/* Whether its program is another than at the previous call. All its modules are then new. */
+bool tl_process_view_has_new_program(TlProcessView *view);
+/* The ids of the processes that its first thread has started. */
 GArray *tl_process_view_children(int32_t pid);
 /* False if the thread has gone, or may not be looked at. */
 bool tl_process_view_thread(TlProcessView *view, int32_t tid, TlThreadView *thread);

@@ -33,6 +33,7 @@ typedef struct {
   int32_t pid;
   GHashTable *threads;
   TlProcessView *view;
+  TlTime since; /* when it was found to run a program without the collector */
   bool recorded;
 } Process;
 
@@ -100,7 +101,8 @@ void tl_sampler_free(TlSampler *sampler) {
 static TlRawEvent *add_event(TlSampler *sampler, TlRawType type, const Process *process,
                              const Thread *thread, TlTime time, size_t payload) {
   size_t size = (sizeof(TlRawEvent) + payload + 15) / 16;
-  double part = (double)(time - sampler->before) / (double)(sampler->now - sampler->before);
+  double part = (double)(MAX(time, process->since) - sampler->before) /
+                (double)(sampler->now - sampler->before);
   TlRawEvent *event = g_malloc0(16 * size);
   *event = (TlRawEvent){
       .type = (uint8_t)type,
@@ -265,6 +267,16 @@ static void look_at_thread(TlSampler *sampler, Process *process, Thread *thread)
   sampler->attentive |= view.blocked;
 }
 
+/* Its fork or exec may have come after the look before, and what is said of it must follow that. So
+ * its first thread, which alone outlives an exec, is met afresh at the next look. */
+static void begin_program(TlSampler *sampler, Process *process) {
+  process->since = (TlTime)tl_raw_monotonic_ns();
+  sampler->attentive = true;
+  Thread *first = g_hash_table_lookup(process->threads, GINT_TO_POINTER(process->pid));
+  if (first)
+    first->announced = first->last.blocked = false;
+}
+
 /* False once it has gone. */
 static bool look_at_process(TlSampler *sampler, Process *process) {
   g_autoptr(GArray) tids = tl_process_view_threads(process->view);
@@ -272,6 +284,10 @@ static bool look_at_process(TlSampler *sampler, Process *process) {
   for (guint i = 0; i < tids->len && !process->recorded; i++)
     process->recorded =
         g_hash_table_contains(sampler->ledgers, GINT_TO_POINTER(g_array_index(tids, int32_t, i)));
+  if (!process->recorded && tl_process_view_has_new_program(process->view)) {
+    begin_program(sampler, process);
+    return true;
+  }
   for (guint i = 0; i < tids->len; i++) {
     int32_t tid = g_array_index(tids, int32_t, i);
     Thread *thread = g_hash_table_lookup(process->threads, GINT_TO_POINTER(tid));
