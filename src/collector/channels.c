@@ -43,8 +43,13 @@ static const Descriptor *find(int fd) {
   return &descriptors[fd];
 }
 
+/* Of the two that a channel may use, the one that it does, or else the one unused for longer. */
 static volatile TlRawMail *mailbox(uint64_t channel) {
-  return &tl_process.header->mailboxes[channel * 0x9e3779b97f4a7c15U >> (64 - TL_RAW_MAILBOX_BITS)];
+  size_t index = channel * 0x9e3779b97f4a7c15U >> (64 - TL_RAW_MAILBOX_BITS);
+  volatile TlRawMail *one = &tl_process.header->mailboxes[index],
+                     *other = &tl_process.header->mailboxes[index ^ 1];
+  return one->channel == channel || (other->channel != channel && one->time <= other->time) ? one
+                                                                                            : other;
 }
 
 /* Data in a channel has its number, and room in it the next. */

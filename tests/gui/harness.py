@@ -8,6 +8,7 @@ with a real pointer and keys. The product has no hooks for this.
         window.choose("Creation Source View")
 """
 
+import contextlib
 import os
 import subprocess
 from collections import deque
@@ -267,11 +268,19 @@ class Window(Widget):
 
     def focus_top(self):
         """Does a window manager's job after a dialog has opened or closed."""
-        sizes = [top.box[2:] for top in self.children]
-        for surface in reversed(self.surfaces()):
-            if any(0 <= surface[3] - w <= 60 and 0 <= surface[4] - h <= 60 for w, h in sizes):
-                self.xdotool("windowfocus", surface[0])
-                return
+
+        def top_surface():
+            """None until each window is on the screen."""
+            with contextlib.suppress(GLib.Error):
+                sizes, surfaces = [top.box[2:] for top in self.children], self.surfaces()
+                found = [
+                    [s for s in surfaces if 0 <= s[3] - w <= 60 and 0 <= s[4] - h <= 60]
+                    for w, h in sizes
+                ]
+                return all(found) and max(sum(found, []), key=surfaces.index)
+            return None
+
+        self.xdotool("windowfocus", "--sync", wait_until(top_surface, "the windows to show")[0])
 
     def click(self, name, role=None, part=False):
         """Clicks the first widget so named, once it is sensitive."""
