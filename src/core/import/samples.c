@@ -120,6 +120,8 @@ void tl_import_sample(TlImporter *importer, const TlSpoolEvent *event) {
   if (!process->seen)
     process->seen = tl_import_new_image(process, NULL);
   TlLiveThread *thread = g_hash_table_lookup(importer->tids, tl_import_tid_key(pid, tid));
+  if (thread && thread->process != process)
+    thread = NULL; /* of an earlier process with this number */
   if (raw->type == TL_RAW_SEEN_MODULE) {
     TlProcess *row = tl_run_process(importer->run, process->id);
     if (process->unrecorded && raw->extra)

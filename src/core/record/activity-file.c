@@ -129,17 +129,19 @@ TlActivity *tl_activity_file_load(const char *path, GError **error) {
   return activity;
 }
 
-/* What is in base or up to two folders above it is taken to move with it. */
-static void make_relative(char **path, const char *base) {
+/* What is in base or up to two folders above it is taken to move with it. The root never moves. */
+static void make_relative(char **path, const char *base, bool is_file) {
   static const char *const ways[] = {".", "..", "../.."};
-  if (!*path || !g_path_is_absolute(*path))
+  g_autofree char *tidy = *path ? g_canonicalize_filename(*path, base) : NULL;
+  if (!tidy || !g_str_equal(tidy, *path))
     return;
   for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
     g_autofree char *ancestor = g_canonicalize_filename(ways[i], base);
-    if (!g_str_has_prefix(*path, ancestor))
+    if (g_str_equal(ancestor, "/") || !g_str_has_prefix(*path, ancestor))
       continue;
     const char *rest = *path + strlen(ancestor);
-    if (!*rest || *rest == '/') {
+    /* For a program or module, a word with no slash would be a name. */
+    if (*rest ? *rest == '/' : is_file) {
       g_autofree char *relative = g_strconcat(ways[i], rest, NULL);
       tl_activity_set_text(path, relative);
       return;
@@ -169,7 +171,7 @@ char *tl_activity_file_print(const TlActivity *activity, const char *base) {
   tl_activity_set_text(&copy->folder, folder);
   tl_activity_anchor(copy, folder);
   for (unsigned i = 0; i < copy->modules->len; i++)
-    make_relative(&g_array_index(copy->modules, TlModuleChoice, i).module, base);
+    make_relative(&g_array_index(copy->modules, TlModuleChoice, i).module, base, false);
 
   GString *text = g_string_new(GROUP "\n");
   for (const TlActivityKey *key = tl_activity_keys; key->name; key++) {
@@ -177,7 +179,7 @@ char *tl_activity_file_print(const TlActivity *activity, const char *base) {
     if (!values[0])
       continue;
     if (key->kind == TL_KEY_PATH || key->kind == TL_KEY_PROGRAM)
-      make_relative(&values[0], base);
+      make_relative(&values[0], base, key->kind == TL_KEY_PATH);
     g_autofree char *value = tl_activity_key_is_list(key)
                                  ? tl_shell_words_join((const char *const *)values)
                                  : g_strdup(values[0]);

@@ -123,8 +123,18 @@ void tl_activity_anchor(TlActivity *activity, const char *base) {
   anchor_file(&activity->errors, base);
   anchor_program(activity, &activity->program, base);
   anchor_program(activity, &activity->launcher, base);
-  for (unsigned i = 0; i < activity->modules->len; i++)
-    anchor_program(activity, &g_array_index(activity->modules, TlModuleChoice, i).module, base);
+  for (unsigned i = 0; i < activity->modules->len; i++) {
+    TlModuleChoice *choice = &g_array_index(activity->modules, TlModuleChoice, i);
+    anchor_program(activity, &choice->module, base);
+    /* Two spellings of one path are one module, and the later has the last word. */
+    TlModuleChoice *first = tl_activity_choice(activity, choice->module);
+    if (first != choice) {
+      first->interest =
+          choice->interest != TL_INTEREST_DEFAULT ? choice->interest : first->interest;
+      first->level = choice->level != TL_LEVEL_DEFAULT ? choice->level : first->level;
+      g_array_remove_index(activity->modules, i--);
+    }
+  }
 }
 
 char **tl_activity_environment(const TlActivity *activity) {
