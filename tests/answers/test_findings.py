@@ -26,6 +26,22 @@ def findings(result):
     return query(result, "SELECT * FROM findings ORDER BY position")
 
 
+@pytest.mark.parametrize(
+    "work, found",
+    [("[x for x in range(3_000_000)]", True), ("hashlib.sha256(bytes(200_000_000))", False)],
+)
+def test_pythons_lock_and_work_that_releases_it(tmp_path, work, found):
+    script = f"""import hashlib, threading
+threads = [threading.Thread(target=lambda: {work}) for _ in range(3)]
+[thread.start() for thread in threads]"""
+    result = record(tmp_path, "/usr/bin/python3", "-c", script)
+    kinds = [row["kind"] for row in findings(result)]
+    assert ("interpreter lock" in kinds) == found and "blocking" not in kinds
+    # Its waits time out every 5 ms, and replay must still fit.
+    (row,) = report(result, command="whatif")
+    assert row["high_ns"] < 1.5 * row["measured_ns"]
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_fault_and_its_twin(tmp_path, kind):
     assert kind in [finding["kind"] for finding in findings(run(tmp_path, kind))]

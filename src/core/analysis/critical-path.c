@@ -2,6 +2,10 @@
  * that had already begun at the present instant, since those say whom the thread holds up. */
 #include "core/analysis/critical-path.h"
 
+#include "core/analysis/profile/place.h"
+
+#define MOST_COLLISIONS 8
+
 /* A wait that the walk has crossed. */
 typedef struct {
   TlTime start;
@@ -32,6 +36,8 @@ typedef struct {
   Handover handover;
   Crossed join; /* the last one, which was for the thread joined */
   TlThreadId joined;
+  TlPlace collisions[MOST_COLLISIONS]; /* a ring of the waits on locks that were crossed last */
+  size_t n_collisions;
   TlSegment earliest; /* not yet written, as it may still grow */
   uint32_t hops;      /* crossings since time last moved */
 } Walk;
@@ -174,6 +180,8 @@ static void cross_to_waker(Walk *walk, TlWait crossing) {
   }
 
   if (tl_object_type_is_lock(type)) {
+    walk->collisions[walk->n_collisions++ % MOST_COLLISIONS] =
+        (TlPlace){walk->thread, {wait->start, wait->end}};
     find_notifier(walk, wait->start);
     nearest_lock(walk, walk->next.start);
     g_array_append_val(walk->locks, walk->next);
@@ -236,6 +244,25 @@ static void return_to_joiner(Walk *walk, const TlWait *wait) {
   walk->handover.time = -1;
 }
 
+/* A thread that wakes from a long sleep and at once gets in another's way, for a moment, does not
+ * make the run wait for that sleep. So the path goes back to the other. */
+static bool return_from_sleeper(Walk *walk, const TlWait *wait) {
+  TlTime moment = (wait->end - wait->start) / 10;
+  bool sleeps = !tl_wait_is_gap(wait) && (!wait->object || wait->outcome == TL_OUTCOME_TIMED_OUT);
+  for (size_t i = 1; sleeps && i <= MOST_COLLISIONS; i++) {
+    TlPlace *other = &walk->collisions[(walk->n_collisions - i) % MOST_COLLISIONS];
+    if (!other->thread || other->thread == walk->thread || other->range.end - wait->end > moment ||
+        wait->end - other->range.start > moment)
+      continue;
+    stay(walk, other->range.start, wait->state, wait);
+    walk->thread = other->thread;
+    walk->handover.time = -1;
+    other->thread = walk->notifier = 0;
+    return true;
+  }
+  return false;
+}
+
 static void step(Walk *walk) {
   /* Only a damaged run has threads that wake each other in a ring at one instant. */
   bool stuck = ++walk->hops > 4 * walk->run->threads->len + TL_CHUNK_RECORDS;
@@ -259,7 +286,7 @@ static void step(Walk *walk) {
   else if (walk->thread == walk->joined &&
            tl_critical_path_is_dismissal(walk->run, wait, walk->join.start))
     return_to_joiner(walk, wait);
-  else
+  else if (nearest_lock(walk, wait->start + 1) || !return_from_sleeper(walk, wait))
     stay(walk, MAX(wait->start, walk->handover.time), wait->state, wait);
 }
 

@@ -100,7 +100,7 @@ void tl_import_rename_object(TlImporter *importer, TlObject *object) {
     object->variable = strcspn(name, ".") ? tl_run_intern(importer->run, text) : NULL;
   } else if (variable && g_str_has_prefix(variable, "_PyRuntime") &&
              object->type == TL_OBJECT_CONDITION) {
-    object->variable = "Python GIL";
+    object->variable = TL_PYTHON_GIL;
   } else if (tl_runtime_owns_name(variable)) {
     /* Such as the table of futexes through which libstdc++ waits on atomic variables. */
     object->variable = NULL;

@@ -138,6 +138,9 @@ static inline TlConcurrencyClass tl_concurrency_class(uint32_t threads, uint32_t
   return threads == 1 ? TL_CLASS_SERIAL : TL_CLASS_UNDER_SUBSCRIBED;
 }
 
+/* The name of the condition variables behind CPython's interpreter lock. */
+#define TL_PYTHON_GIL "Python GIL"
+
 /* A lock has holders, and takes the impact of any thread that the path crosses to meanwhile. */
 bool tl_object_type_is_lock(TlObjectType type);
 /* Files, sockets and the like: most waits on them are for the world outside the run. */

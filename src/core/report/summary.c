@@ -246,8 +246,11 @@ static void say_verdict(Writer *writer, TlTime weight) {
         share, whole);
     break;
   default:
-    say(writer, _("The run is well parallel: every processor has work for %s of %s."), share,
-        whole);
+    say(writer,
+        weight > writer->total->time / 4 * 3
+            ? _("The run is well parallel: every processor has work for %s of %s.")
+            : _("The run is partly parallel: every processor has work for %s of %s."),
+        share, whole);
   }
 }
 

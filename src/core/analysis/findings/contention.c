@@ -79,7 +79,7 @@ static void find_herds(TlFinder *finder) {
     const TlObject *object = tl_run_object(finder->run, id);
     const TlObjectFacts *facts = &finder->objects[id];
     if (object->type == TL_OBJECT_CONDITION && facts->retries >= MANY_WAITS && facts->waiters > 2 &&
-        facts->retries > object->waits / 2 && g_strcmp0(object->variable, "Python GIL") != 0)
+        facts->retries > object->waits / 2 && g_strcmp0(object->variable, TL_PYTHON_GIL) != 0)
       tl_finder_add(finder, (TlFinding){0, "broadcast", id, facts->longest_wait_stack, -1},
                     _("%.0f%% of the threads that %s wakes go straight back to waiting, at %s. "
                       "Signal one thread, or give each kind of waiter its own condition variable."),

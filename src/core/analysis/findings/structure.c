@@ -78,6 +78,25 @@ static TlStackId busiest_stack(const TlRun *run, TlThreadId thread) {
   return best;
 }
 
+/* Python's threads take turns, so no one of them is to blame. */
+static bool find_interpreter_lock(TlFinder *finder, TlTime serial) {
+  const TlRun *run = finder->run;
+  for (TlObjectId id = 1; id <= TL_LAST_ID(run->objects); id++) {
+    const TlObject *object = tl_run_object(run, id);
+    if (g_strcmp0(object->variable, TL_PYTHON_GIL) != 0 || object->wait_time < serial / 2)
+      continue;
+    TlTime gain = MIN(serial - serial / MAX(run->cpus, 2), object->wait_time / 2);
+    tl_finder_add(
+        finder,
+        (TlFinding){0, "interpreter lock", id, finder->objects[id].longest_wait_stack, gain},
+        _("Python runs one thread at a time, and the others wait %s for the GIL. Using "
+          "processes, or native code that releases it, would save up to %s."),
+        tl_finder_time(finder, object->wait_time), tl_finder_time(finder, gain));
+    return true;
+  }
+  return false;
+}
+
 static void find_lone_work(TlFinder *finder) {
   const TlRun *run = finder->run;
   TlThreadId worst = 0;
@@ -87,7 +106,8 @@ static void find_lone_work(TlFinder *finder) {
     worst = finder->threads[id].serial > finder->threads[worst].serial ? id : worst;
   }
   const TlThreadFacts *facts = &finder->threads[worst];
-  if (serial < run->wall / 5 || !tl_finder_is_worth(finder, serial / 2))
+  if (serial < run->wall / 5 || !tl_finder_is_worth(finder, serial / 2) ||
+      find_interpreter_lock(finder, serial))
     return;
   const char *name = tl_finder_keep(finder, tl_run_thread_name(run, worst));
   TlStackId stack = busiest_stack(run, worst);

@@ -128,6 +128,8 @@ static void read_waits(Author *author, TlThreadId thread) {
         author->script->span && wait->object == author->script->span && tl_object_type_is_io(type);
     act.kind = for_work ? TL_ACT_IDLE : TL_ACT_PAUSE;
     act.delay = (float)(wait->end - wait->start);
+    /* Before the hold that follows a timed-out condition wait, which begins within it. */
+    act.time = for_work ? wait->end : wait->start + 1;
     Join *join = &author->joins[thread];
     if (wait->end - wait->start > join->wait.end - join->wait.start) {
       join->wait = *wait;
