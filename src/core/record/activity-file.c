@@ -165,6 +165,10 @@ static char *write_value(const TlActivityKey *key, const char *value) {
   return g_string_free(text, false);
 }
 
+static int compare_choices(const void *first, const void *second) {
+  return strcmp(((const TlModuleChoice *)first)->module, ((const TlModuleChoice *)second)->module);
+}
+
 char *tl_activity_file_print(const TlActivity *activity, const char *base) {
   g_autoptr(TlActivity) copy = tl_activity_copy(activity);
   g_autofree char *folder = tl_activity_path(activity, ".");
@@ -172,6 +176,7 @@ char *tl_activity_file_print(const TlActivity *activity, const char *base) {
   tl_activity_anchor(copy, folder);
   for (unsigned i = 0; i < copy->modules->len; i++)
     make_relative(&g_array_index(copy->modules, TlModuleChoice, i).module, base, false);
+  g_array_sort(copy->modules, compare_choices);
 
   GString *text = g_string_new(GROUP "\n");
   for (const TlActivityKey *key = tl_activity_keys; key->name; key++) {
