@@ -16,7 +16,8 @@ def region_in(name: str) -> str:
     return f"{name}:{next(i for i, line in enumerate(lines, 1) if 'REGION' in line)}"
 
 
-ROUNDS = 5
+# Other work on the machine only ever adds time, so the quickest of the rounds stands for each side.
+ROUNDS = 7
 
 
 @dataclass
@@ -26,6 +27,7 @@ class Case:
     cpus_before: str = "0,1"
     cpus_after: str = "0,1"
     command: str = ""
+    program: str = ""
 
 
 # The model was built on these.
@@ -58,6 +60,8 @@ FIRST = [
     Case("omp-critical", "--remove omp_critical"),
     Case("omp-serial", "--faster slow=4"),
     Case("zstd", "--cpus 2", "0", command="zstd -T2 -7 -B2000000 -c text"),
+    Case("uneven-pool", "--cpus 2", "0", program="later-cases"),
+    Case("zstd-default", "--cpus 2", "0", command="zstd -T2 -c text text text"),
 ]
 # These were written once it was finished.
 LATER = [
@@ -67,14 +71,15 @@ LATER = [
     Case("two-locks-both", "--remove first --remove second"),
     Case("split-busy", "--split first=4"),
     Case("reader-cache", "--shorten table=3"),
-    Case("uneven-pool", "--cpus 2", "0"),
     Case("pool-faster-jobs", "--faster slow=2"),
     Case("disk-stage", "--faster fetch=4"),
     Case("phases-one-cpu", "--cpus 1", "0,1", "0"),
     Case("three-at-a-barrier", "--balance meeting"),
     Case("omp-steps", "--balance " + region_in("later-cases.c")),
     Case("xz", "--cpus 2", "0", command="xz -T2 -0 -c text"),
-    Case("zstd-default", "--cpus 2", "0", command="zstd -T2 -c text text text"),
+    Case("sort", "--cpus 2", "0", command="sort --parallel=2 text"),
+    Case("pigz-one-cpu", "--cpus 1", "0,1", "0", command="pigz -p4 -3 -kc text"),
+    Case("pipe-of-two", "--cpus 2", "0", command="sh -c gzip<text|gzip"),
 ]
 
 
@@ -86,15 +91,16 @@ def run(folder: Path, cpus: str, *command: str) -> None:
 
 
 def error_of(case: Case, folder: Path) -> float:
-    program = BUILD / "benchmarks" / ("later-cases" if case in LATER else "cases")
+    program = BUILD / "benchmarks" / (case.program or ("later-cases" if case in LATER else "cases"))
     command = case.command.split() or [str(program), case.name]
     change = [word.replace("omp_critical", "omp critical(books)") for word in case.change.split()]
-    predicted, measured = [], []
+    recorded, predicted, measured = [], [], []
     for turn in range(ROUNDS):
         result = str(folder / f"{case.name}-{turn}.tautline")
         run(folder, case.cpus_before, TAUTLINE, "record", "-o", result, "--", *command)
         asked = [TAUTLINE, "whatif", result, *change, "--format", "json"]
         (row,) = json.loads(subprocess.check_output(asked, stderr=subprocess.DEVNULL))
+        recorded.append(row["measured_ns"] / 1e6)
         predicted.append(row["predicted_ns"] / 1e6)
         run(
             folder,
@@ -105,9 +111,8 @@ def error_of(case: Case, folder: Path) -> float:
             *([] if case.command else ["changed"]),
         )
         measured.append(float((folder / "figure").read_text()) / 1e6)
-    guess, truth = statistics.median(predicted), statistics.median(measured)
+    before, guess, truth = min(recorded), min(predicted), min(measured)
     error = 100 * (guess / truth - 1)
-    before = row["measured_ns"] / 1e6
     figures = f"{before:.0f} | {guess:.0f} | {truth:.0f} | {error:+.1f}%"
     print(f"| {case.name} | `{case.change}` | {figures} |")
     return abs(float(error))
