@@ -70,7 +70,7 @@ void tl_activity_set_text(char **field, const char *text) {
 TlModuleChoice *tl_activity_choice(TlActivity *activity, const char *module) {
   GArray *choices = activity->modules;
   for (unsigned i = 0; i < choices->len; i++)
-    if (g_str_equal(g_array_index(choices, TlModuleChoice, i).module, module))
+    if (g_strcmp0(g_array_index(choices, TlModuleChoice, i).module, module) == 0)
       return &g_array_index(choices, TlModuleChoice, i);
   TlModuleChoice added = {g_strdup(module), TL_INTEREST_DEFAULT, TL_LEVEL_DEFAULT};
   g_array_append_val(choices, added);
