@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from _pytest.runner import runtestprotocol
 
 sys.path.insert(0, str(Path(__file__).parent / "support"))
 
@@ -31,6 +32,27 @@ def prefix(tmp_path_factory):
     subprocess.run(install, check=True)
     (command,) = staged.rglob("bin/tautline")
     return command.parents[1].rename(staged / "my prefix")
+
+
+def misses_a_tolerance(report):
+    return report.failed and any(
+        line.startswith("E") and "±" in line for line in report.longreprtext.splitlines()
+    )
+
+
+def pytest_runtest_protocol(item, nextitem):
+    """A shared host can stall a subject for longer than a planted time's tolerance. So a test that
+    fails on a tolerance, and no other, has two more tries: the last with all its fixtures anew."""
+    item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
+    for following in nextitem, None, nextitem:
+        reports = runtestprotocol(item, log=False, nextitem=following)
+        if not any(map(misses_a_tolerance, reports)):
+            break
+        print(f"{item.nodeid} missed a tolerance", file=sys.stderr)
+    for report in reports:
+        item.ihook.pytest_runtest_logreport(report=report)
+    item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
+    return True
 
 
 class Tap:

@@ -80,6 +80,20 @@ static void test_a_timer_that_gets_in_the_way(void) {
                    "85-100 A cruise running -\n");
 }
 
+static void test_a_sleeper_whom_the_other_waited_for(void) {
+  g_autoptr(TlRun) run = four_threads();
+  TlObjectId lock = written_object(run, "lock", TL_OBJECT_MUTEX);
+  waits(run, A, 0, 5, 0, 0, 81);
+  waits(run, A, lock, 82, B, 84, 85);
+  waits(run, B, 0, 10, 0, 0, 80);
+  assert_path(run, "0-10 B cruise running -\n"
+                   "10-80 B blocking blocked -\n"
+                   "80-82 B cruise running -\n"
+                   "82-84 B impact running lock\n"
+                   "84-85 A overhead ready lock\n"
+                   "85-100 A cruise running -\n");
+}
+
 static void test_waiting_off_the_path(void) {
   g_autoptr(TlRun) run = four_threads();
   TlObjectId decoy = written_object(run, "decoy", TL_OBJECT_MUTEX);
@@ -280,6 +294,8 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/path/sleep-under-lock", test_sleep_under_lock);
   g_test_add_func("/path/a-timer-that-gets-in-the-way", test_a_timer_that_gets_in_the_way);
+  g_test_add_func("/path/a-sleeper-whom-the-other-waited-for",
+                  test_a_sleeper_whom_the_other_waited_for);
   g_test_add_func("/path/waiting-off-the-path", test_waiting_off_the_path);
   g_test_add_func("/path/barging", test_barging);
   g_test_add_func("/path/chain-of-waits", test_chain_of_waits);

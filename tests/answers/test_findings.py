@@ -28,7 +28,10 @@ def findings(result):
 
 @pytest.mark.parametrize(
     "work, found",
-    [("[x for x in range(3_000_000)]", True), ("hashlib.sha256(bytes(200_000_000))", False)],
+    [
+        ("[x for x in range(3_000_000)]", True),
+        ("hashlib.pbkdf2_hmac('sha1', b'', b'', 500_000)", False),
+    ],
 )
 def test_pythons_lock_and_work_that_releases_it(tmp_path, work, found):
     script = f"""import hashlib, threading

@@ -102,12 +102,10 @@ static void stay(Walk *walk, TlTime start, TlState state, const TlWait *wait) {
   }
 }
 
-/* The present thread's hold of lock that covers the instant released, if it is known. */
-static const TlHold *find_hold(Walk *walk, TlObjectId lock, TlTime released) {
+const TlHold *tl_critical_path_find_hold(TlCursor *cursor, TlObjectId lock, TlTime released) {
   enum {
     MOST_NESTED = 16
   };
-  TlCursor *cursor = &walk->holds[walk->thread];
   tl_cursor_seek(cursor, released - 1);
   const TlHold *hold;
   for (int i = 0; i < MOST_NESTED && (hold = tl_cursor_next(cursor)); i++)
@@ -120,7 +118,7 @@ static const TlHold *find_hold(Walk *walk, TlObjectId lock, TlTime released) {
 static void move_to_holder(Walk *walk, TlThreadId thread, TlObjectId lock, TlTime released) {
   walk->thread = thread;
   walk->handover.time = -1;
-  const TlHold *hold = find_hold(walk, lock, released);
+  const TlHold *hold = tl_critical_path_find_hold(&walk->holds[thread], lock, released);
   if (!hold)
     return;
   if (hold->previous && hold->previous_end < released)
@@ -218,12 +216,12 @@ static void cross_to_creator(Walk *walk, bool stuck) {
     stay(walk, 0, TL_STATE_UNKNOWN, NULL);
 }
 
-/* The thread's last wait that began before now. */
-static const TlWait *latest_wait(Walk *walk) {
-  TlCursor *cursor = &walk->waits[walk->thread];
-  tl_cursor_seek(cursor, walk->now - 1);
+/* A thread's last wait that began before time. */
+static const TlWait *latest_wait(Walk *walk, TlThreadId thread, TlTime time) {
+  TlCursor *cursor = &walk->waits[thread];
+  tl_cursor_seek(cursor, time - 1);
   const TlWait *wait = tl_cursor_next(cursor);
-  if (wait && wait->start < walk->now)
+  if (wait && wait->start < time)
     return wait;
   if (wait)
     tl_cursor_previous(cursor);
@@ -244,8 +242,14 @@ static void return_to_joiner(Walk *walk, const TlWait *wait) {
   walk->handover.time = -1;
 }
 
-/* A thread that wakes from a long sleep and at once gets in another's way, for a moment, does not
- * make the run wait for that sleep. So the path goes back to the other. */
+static bool has_been_busy(Walk *walk, TlThreadId thread, TlRange range) {
+  const TlWait *wait = latest_wait(walk, thread, range.end);
+  return tl_run_thread(walk->run, thread)->start <= range.start &&
+         (!wait || wait->end <= range.start || wait->state == TL_STATE_READY);
+}
+
+/* A thread that wakes from a long sleep and at once gets in a busy one's way, for a moment, does
+ * not make the run wait for that sleep. So the path goes back to the busy one. */
 static bool return_from_sleeper(Walk *walk, const TlWait *wait) {
   TlTime moment = (wait->end - wait->start) / 10;
   bool sleeps = !tl_wait_is_gap(wait) && (!wait->object || wait->outcome == TL_OUTCOME_TIMED_OUT);
@@ -253,6 +257,9 @@ static bool return_from_sleeper(Walk *walk, const TlWait *wait) {
     TlPlace *other = &walk->collisions[(walk->n_collisions - i) % MOST_COLLISIONS];
     if (!other->thread || other->thread == walk->thread || other->range.end - wait->end > moment ||
         wait->end - other->range.start > moment)
+      continue;
+    TlTime back = MIN(other->range.start, walk->now);
+    if (!has_been_busy(walk, other->thread, (TlRange){back - moment, back}))
       continue;
     stay(walk, other->range.start, wait->state, wait);
     walk->thread = other->thread;
@@ -273,7 +280,7 @@ static void step(Walk *walk) {
   }
 
   const TlThread *thread = tl_run_thread(walk->run, walk->thread);
-  const TlWait *wait = latest_wait(walk);
+  const TlWait *wait = latest_wait(walk, walk->thread, walk->now);
   TlTime running_since = wait ? wait->end : thread->start;
   if (thread->end < walk->now)
     stay(walk, MAX(thread->end, walk->handover.time), TL_STATE_UNKNOWN, NULL);

@@ -5,6 +5,9 @@
 
 #include <gio/gio.h>
 
+/* Among a thread's holds, that of lock which covers the instant released, if it is known. */
+const TlHold *tl_critical_path_find_hold(TlCursor *cursor, TlObjectId lock, TlTime released);
+
 /* Whether the thread that joined this one at joined also ended its wait, by a means that has no
  * waker: a helper is cancelled or sent a signal, and joined at once. */
 bool tl_critical_path_is_dismissal(const TlRun *run, const TlWait *wait, TlTime joined);

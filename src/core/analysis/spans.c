@@ -1,6 +1,8 @@
 /* Adds spans up by kind, and sets the slowest hundredth of each against the rest. */
 #include "core/analysis/spans.h"
 
+#include "core/analysis/critical-path.h"
+
 typedef struct {
   TlSpanKind kind;
   GArray *lengths;
@@ -18,25 +20,22 @@ static void count(Sum *sum, TlThreadId thread, const TlExtent *span) {
 }
 
 /* A wait for a lock may outlast several holders, of which its waker is only the last. */
-static TlStackId longest_holder(const TlRun *run, const TlWait *whole) {
+static TlStackId longest_holder(const TlRun *run, const TlWait *wait) {
   enum {
     MOST_HOLDERS = 64
   };
-  TlStackId best = whole->waker_stack;
+  TlStackId best = wait->waker_stack;
   TlTime most = 0;
-  TlWait wait = *whole;
-  bool is_lock = tl_object_type_is_lock(tl_run_object(run, wait.object)->type);
-  for (int i = 0; is_lock && wait.waker && i < MOST_HOLDERS; i++) {
-    g_auto(TlCursor) cursor =
-        tl_cursor_at(tl_run_stream(run, TL_STREAM_WAITS, wait.waker), wait.signal);
-    const TlWait *before = tl_cursor_previous(&cursor);
-    while (before && before->end > whole->start && before->object != wait.object)
-      before = tl_cursor_previous(&cursor);
-    bool queued = before && before->end > whole->start;
-    TlTime held = wait.signal - (queued ? before->end : whole->start);
-    best = held > most ? wait.waker_stack : best;
+  TlHold hold = {.previous = wait->waker, .previous_end = wait->signal};
+  for (int i = 0; hold.previous && hold.previous_end > wait->start && i < MOST_HOLDERS; i++) {
+    g_auto(TlCursor) holds = tl_cursor_at(tl_run_stream(run, TL_STREAM_HOLDS, hold.previous), -1);
+    const TlHold *found = tl_critical_path_find_hold(&holds, wait->object, hold.previous_end);
+    if (!found)
+      break;
+    hold = *found;
+    TlTime held = MIN(hold.end, wait->signal) - MAX(hold.start, wait->start) - hold.gaps;
+    best = held > most && hold.stack ? hold.stack : best;
     most = MAX(most, held);
-    wait = queued ? *before : (TlWait){0};
   }
   return best;
 }

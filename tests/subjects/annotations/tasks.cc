@@ -13,7 +13,7 @@ int main() { // NOLINT(bugprone-exception-escape)
     std::atomic<bool> begun(false);
     group.run([&] {
       begun = true;
-      spin(100);
+      nap(100); // not spinning, or each of main's yields before its wait would last a time slice
     });
     while (!begun)
       nap(0.1);

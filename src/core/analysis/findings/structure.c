@@ -83,7 +83,7 @@ static bool find_interpreter_lock(TlFinder *finder, TlTime serial) {
   const TlRun *run = finder->run;
   for (TlObjectId id = 1; id <= TL_LAST_ID(run->objects); id++) {
     const TlObject *object = tl_run_object(run, id);
-    if (g_strcmp0(object->variable, TL_PYTHON_GIL) != 0 || object->wait_time < serial / 2)
+    if (g_strcmp0(object->variable, TL_PYTHON_GIL) != 0 || object->impact < serial / 4)
       continue;
     TlTime gain = MIN(serial - serial / MAX(run->cpus, 2), object->wait_time / 2);
     tl_finder_add(
