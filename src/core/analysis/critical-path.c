@@ -36,6 +36,7 @@ typedef struct {
   Handover handover;
   Crossed join; /* the last one, which was for the thread joined */
   TlThreadId joined;
+  TlThreadId last_rank;                /* the first thread of the MPI rank that ends last, or 0 */
   TlPlace collisions[MOST_COLLISIONS]; /* a ring of the waits on locks that were crossed last */
   size_t n_collisions;
   TlSegment earliest; /* not yet written, as it may still grow */
@@ -270,6 +271,32 @@ static bool return_from_sleeper(Walk *walk, const TlWait *wait) {
   return false;
 }
 
+static TlThreadId find_last_rank(const TlRun *run) {
+  TlThreadId last = 0;
+  for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++) {
+    const TlThread *thread = tl_run_thread(run, id);
+    const TlProcess *process = tl_run_process(run, thread->process);
+    if (process->rank >= 0 && !process->launcher && thread->tid == process->pid &&
+        (!last || thread->end > tl_run_thread(run, last)->end))
+      last = id;
+  }
+  return last;
+}
+
+/* An MPI launcher hears from its ranks over sockets that show no waker. */
+static bool leave_launcher(Walk *walk, const TlWait *wait) {
+  const TlRun *run = walk->run;
+  const TlThread *rank = tl_run_thread(run, walk->last_rank);
+  if (!walk->last_rank || rank->start >= walk->now || rank->end <= wait->start ||
+      !tl_run_process(run, tl_run_thread(run, walk->thread)->process)->launcher)
+    return false;
+  stay(walk, rank->end, wait->state, wait);
+  walk->thread = walk->last_rank;
+  walk->next.object = walk->notifier = 0;
+  walk->handover.time = -1;
+  return true;
+}
+
 static void step(Walk *walk) {
   /* Only a damaged run has threads that wake each other in a ring at one instant. */
   bool stuck = ++walk->hops > 4 * walk->run->threads->len + TL_CHUNK_RECORDS;
@@ -293,7 +320,8 @@ static void step(Walk *walk) {
   else if (walk->thread == walk->joined &&
            tl_critical_path_is_dismissal(walk->run, wait, walk->join.start))
     return_to_joiner(walk, wait);
-  else if (nearest_lock(walk, wait->start + 1) || !return_from_sleeper(walk, wait))
+  else if ((stuck || !leave_launcher(walk, wait)) &&
+           (nearest_lock(walk, wait->start + 1) || !return_from_sleeper(walk, wait)))
     stay(walk, MAX(wait->start, walk->handover.time), wait->state, wait);
 }
 
@@ -309,6 +337,7 @@ bool tl_critical_path_walk(const TlRun *run, TlThreadId thread, TlTime time, TlS
                .thread = thread < n_threads ? thread : 0,
                .now = MIN(time, run->wall),
                .locks = locks,
+               .last_rank = find_last_rank(run),
                .handover.time = -1};
   for (TlThreadId id = 0; id < n_threads; id++) {
     walk.waits[id] = tl_cursor_at(tl_run_stream(run, TL_STREAM_WAITS, id), -1);
