@@ -34,21 +34,28 @@ def prefix(tmp_path_factory):
     return command.parents[1].rename(staged / "my prefix")
 
 
-def misses_a_tolerance(report):
-    return report.failed and any(
-        line.startswith("E") and "±" in line for line in report.longreprtext.splitlines()
-    )
+# What these expect rests on how a subject was scheduled or sampled.
+SCHEDULED = {"test_findings", "test_samples", "test_servers", "test_what_if"}
+
+
+def may_be_a_stall(report):
+    """Never for a crash, a wrong exit status or a wrong output."""
+    if not report.failed or not hasattr(report.longrepr, "reprcrash"):
+        return False
+    crash = report.longrepr.reprcrash
+    scheduled = Path(crash.path).stem in SCHEDULED and "returncode" not in crash.message
+    return "±" in crash.message or (scheduled and "assert" in crash.message)
 
 
 def pytest_runtest_protocol(item, nextitem):
     """A shared host can stall a subject for longer than a planted time's tolerance. So a test that
-    fails on a tolerance, and no other, has two more tries: the last with all its fixtures anew."""
+    may have failed by that has two more tries: the last with all its fixtures anew."""
     item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
     for following in nextitem, None, nextitem:
         reports = runtestprotocol(item, log=False, nextitem=following)
-        if not any(map(misses_a_tolerance, reports)):
+        if not any(map(may_be_a_stall, reports)):
             break
-        print(f"{item.nodeid} missed a tolerance", file=sys.stderr)
+        print(f"{item.nodeid} failed, perhaps by a stall", file=sys.stderr)
     for report in reports:
         item.ihook.pytest_runtest_logreport(report=report)
     item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)

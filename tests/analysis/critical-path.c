@@ -94,6 +94,19 @@ static void test_a_sleeper_whom_the_other_waited_for(void) {
                    "85-100 A cruise running -\n");
 }
 
+static void test_a_launcher_leads_to_its_rank(void) {
+  g_autoptr(TlRun) run = written_run_new(100, 2);
+  written_thread(run, "A", 0, 0, 100);
+  TlThread *rank = tl_run_thread(run, written_thread(run, "B", A, 10, 80));
+  rank->process = tl_run_add_process(run, &(TlProcess){.pid = rank->tid, .rank = 0, .end = 80});
+  tl_run_process(run, 1)->launcher = true;
+  waits(run, A, 0, 20, 0, 0, 90);
+  assert_path(run, "0-10 A cruise running -\n"
+                   "10-80 B cruise running -\n"
+                   "80-90 A blocking blocked -\n"
+                   "90-100 A cruise running -\n");
+}
+
 static void test_waiting_off_the_path(void) {
   g_autoptr(TlRun) run = four_threads();
   TlObjectId decoy = written_object(run, "decoy", TL_OBJECT_MUTEX);
@@ -296,6 +309,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/path/a-timer-that-gets-in-the-way", test_a_timer_that_gets_in_the_way);
   g_test_add_func("/path/a-sleeper-whom-the-other-waited-for",
                   test_a_sleeper_whom_the_other_waited_for);
+  g_test_add_func("/path/a-launcher-leads-to-its-rank", test_a_launcher_leads_to_its_rank);
   g_test_add_func("/path/waiting-off-the-path", test_waiting_off_the_path);
   g_test_add_func("/path/barging", test_barging);
   g_test_add_func("/path/chain-of-waits", test_chain_of_waits);

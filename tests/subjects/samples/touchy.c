@@ -39,7 +39,7 @@ static void fragile_calls(void) {
 }
 
 static void coroutine(void) {
-  for (volatile long i = 0; i < 60000000; i++) {
+  for (volatile long i = 0; i < 400000000; i++) {
   }
 }
 
