@@ -73,6 +73,7 @@ def sandbox(prefix, tmp_path, private_home, private_desktop):
     shutil.copy(SPAWN, app / "bin/flatpak-spawn")
 
     host = ["bwrap", "--die-with-parent", "--dev-bind", "/", "/", "--bind", local, "/usr/local"]
+    host += ["--setenv", "PATH", "/usr/local/bin:/usr/bin"]
     words = ["bwrap", "--die-with-parent", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
     for top in "usr", "etc", "bin", "lib", "lib64":
         words += [
