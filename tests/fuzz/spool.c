@@ -1,33 +1,20 @@
 /* Imports any bytes as a spool, as if the target had scribbled on it. The result must open whole.
  */
 #include "core/analysis/analysis.h"
-#include "core/import/import.h"
 #include "core/store/store.h"
 #include "fuzz/target.h"
 #include "store/walk.h"
+#include "support/bare-import.h"
 
 #include <unistd.h>
 
 #define RESULT "result"
 
-static void choose(TlModule *module, const char *program, void *data) {
-  module->of_interest = true;
-  module->level = TL_LEVEL_API;
-  /* The fuzzer must not lead us to open files of its choosing. */
-  module->path = "/nonexistent/module";
-  module->build_id = NULL;
-}
-
-static bool is_application(const char *program, void *data) {
-  return true;
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   fuzz_write_file(data, size);
   g_autoptr(TlShelf) shelf = tl_shelf_new_in_memory();
   g_autoptr(TlRun) run = tl_run_new(shelf);
-  const TlImportOptions options = {.choose = choose, .is_application = is_application};
-  if (!tl_import_spool(FUZZ_FILE, &options, run, NULL, NULL))
+  if (!tl_import_spool(FUZZ_FILE, &bare_import, run, NULL, NULL))
     return 0;
   tl_analysis_complete(run);
   unlink(RESULT);

@@ -1,7 +1,7 @@
 /* A spool that is cut at any byte gives what it holds, and says that the rest is missing. */
 #include "core/analysis/analysis.h"
-#include "core/import/import.h"
 #include "core/record/arena.h"
+#include "support/bare-import.h"
 
 #include <glib/gstdio.h>
 #include <sys/wait.h>
@@ -31,25 +31,12 @@ static char *record_spool(void) {
   return spool;
 }
 
-/* Symbols would only slow the thousands of imports. */
-static void choose(TlModule *module, const char *program, void *data) {
-  module->of_interest = true;
-  module->level = TL_LEVEL_API;
-  module->path = "/nonexistent/module";
-  module->build_id = NULL;
-}
-
-static bool is_application(const char *program, void *data) {
-  return true;
-}
-
 /* How many threads the spool holds, or -1 if it is refused. */
 static int import(const char *spool, bool *complete) {
   g_autoptr(TlShelf) shelf = tl_shelf_new_in_memory();
   g_autoptr(TlRun) run = tl_run_new(shelf);
-  const TlImportOptions options = {.choose = choose, .is_application = is_application};
   *complete = false;
-  if (!tl_import_spool(spool, &options, run, NULL, NULL))
+  if (!tl_import_spool(spool, &bare_import, run, NULL, NULL))
     return -1;
   tl_analysis_complete(run);
   *complete = run->complete;
