@@ -22,11 +22,7 @@ static inline TlTimeHeapEntry *tl_time_heap_first(GArray *heap) {
 
 static inline void tl_time_heap_add(GArray *heap, TlTime time, void *item) {
   size_t place = heap->len;
-  /* A GArray never shrinks, so it need only be asked for room at every sixteenth length. */
-  if (G_UNLIKELY(place % 16 == 15 || !heap->data))
-    g_array_set_size(heap, heap->len + 17);
-  heap->len = (guint)place + 1;
-  TlTimeHeapEntry *entries = tl_time_heap_first(heap);
+  TlTimeHeapEntry *entries = tl_time_heap_first(g_array_set_size(heap, heap->len + 1));
   for (; place > 0 && entries[(place - 1) / 2].time > time; place = (place - 1) / 2)
     entries[place] = entries[(place - 1) / 2];
   entries[place] = (TlTimeHeapEntry){time, item};
