@@ -3,7 +3,6 @@
  * With the two numbers it first writes FILE as a random run. Without, it opens FILE and asks what
  * the window asks, each question with a cold cache, and prints its own peak memory.
  */
-#include "core/analysis/profile/tallies.h"
 #include "core/analysis/replay/what-if.h"
 #include "core/report/summary.h"
 #include "core/store/store.h"
@@ -21,10 +20,6 @@ static void report(const char *what, gint64 since) {
 static bool write_result(const char *path, uint32_t threads, uint64_t waits, GError **error) {
   g_autoptr(TlShelf) shelf = tl_shelf_new_in_memory();
   g_autoptr(TlRun) run = written_run_random(shelf, 1, threads, waits);
-  g_ptr_array_set_size(run->streams[TL_STREAM_TALLIES], 0);
-  gint64 start = g_get_monotonic_time();
-  tl_tallies_make(run);
-  report("making the tallies", start);
   return tl_store_save(run, path, error);
 }
 
@@ -85,7 +80,7 @@ static bool time_result(const char *path, GError **error) {
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
   printf("%-44s %7ld MB\n", "peak memory", usage.ru_maxrss / 1024);
-  if (tl_scan_count_waits(run) <= MOST_WAITS_TO_REPLAY)
+  if (tl_run_count(run, TL_STREAM_WAITS) <= MOST_WAITS_TO_REPLAY)
     time_replay(run);
   return true;
 }

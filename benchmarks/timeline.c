@@ -54,10 +54,8 @@ typedef struct {
   cairo_surface_t *image;
 } Bench;
 
-static void arrange(void *data) {
-  TlScene *scene = data;
-  tl_rows_arrange(scene->rows, &scene->arrangement, scene->layers);
-  tl_scene_lay_out(scene);
+static void arrange(void *scene) {
+  tl_scene_arrange(scene);
 }
 
 static double draw(Bench *bench) {
@@ -150,9 +148,13 @@ int main(int argc, char **argv) {
   bench.scene.visible = tl_scene_whole(&bench.scene);
   TlIndexer *indexer = tl_indexer_new(&bench.scene, arrange, &bench.scene);
   tl_indexer_start(indexer, (TlStream *)tl_run_stream(run, TL_STREAM_PATH, 0), 0);
-  wait_for_layers(&bench.scene, TL_LAYER_PATH);
+  for (TlLayerKind kind = 0; kind <= TL_LAYER_PATH; kind++)
+    while (!tl_scene_layer(&bench.scene, kind))
+      g_main_context_iteration(NULL, true);
   draw(&bench);
   printf("%-20s %.0f ms\n", "open", milliseconds_since(start));
+  wait_for_layers(&bench.scene, TL_LAYER_PATH);
+  printf("%-20s %.0f ms\n", "threads indexed", milliseconds_since(start));
   wait_for_layers(&bench.scene, TL_N_LAYERS - 1);
   printf("%-20s %.0f ms\n", "every lane indexed", milliseconds_since(start));
 

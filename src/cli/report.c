@@ -2,8 +2,8 @@
 #include "config.h"
 
 #include "cli/command.h"
+#include "core/analysis/analysis.h"
 #include "core/analysis/critical-path.h"
-#include "core/analysis/findings/findings.h"
 #include "core/analysis/spans.h"
 #include "core/report/change-text.h"
 #include "core/report/named-sheets.h"
@@ -126,8 +126,7 @@ static bool walk_path(TlRun *run, const char *text, TlProfileQuery *query, GErro
 static bool move_boundary(TlRun *run, const char *place, GError **error) {
   for (TlStackId id = 1; id <= TL_LAST_ID(run->stacks); id++) {
     if (tl_change_text_is_at(tl_run_user_frame(run, id), place)) {
-      tl_spans_find(run, tl_run_user_frame(run, id));
-      tl_findings_make(run);
+      tl_analysis_move_boundary(run, tl_run_user_frame(run, id));
       return true;
     }
   }

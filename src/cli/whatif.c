@@ -75,7 +75,7 @@ int tl_whatif_main(int argc, char **argv) {
   g_autoptr(TlRun) run = NULL;
   TlFormat format;
   if (!tl_command_choose_format(keyword, &format, &error) ||
-      !(run = tl_store_open(argv[1], &error)))
+      !(run = tl_store_open(argv[1], &error)) || !tl_what_if_check_size(run, &error))
     return tl_command_fail(error);
   g_autoptr(GArray) changes = tl_changes_new();
   for (TlChangeKind kind = 0; kind < G_N_ELEMENTS(texts); kind++)

@@ -16,12 +16,15 @@ subdir('report')
 subdir('record')
 subdir('source')
 
+# Chunks are packed a column at a time, in loops that -O2 alone leaves scalar. Elsewhere vectors do
+# harm: a wide load of fields that were just stored one by one waits for them to reach the cache.
+tuning = cc.get_supported_arguments('-ftree-vectorize', '-fno-tree-slp-vectorize', '-mprfchw')
+
 core = declare_dependency(
   link_with: static_library(
     'tautline-core',
     core_sources,
-    # Chunks are packed a column at a time, in loops that -O2 alone leaves scalar.
-    c_args: [glib_versions, '-ftree-vectorize'],
+    c_args: [glib_versions, tuning],
     dependencies: core_libraries,
     include_directories: includes,
   ),

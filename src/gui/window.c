@@ -3,7 +3,7 @@
 
 #include "gui/window.h"
 
-#include "core/analysis/findings/findings.h"
+#include "core/analysis/analysis.h"
 #include "core/record/activity-list.h"
 #include "core/record/installation.h"
 #include "core/store/store.h"
@@ -100,10 +100,8 @@ static void open_in_thread(GTask *task, void *object, void *path, GCancellable *
   GError *error = NULL;
   TlRun *run = tl_store_open(path, &error);
   TlFrameId boundary = GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(task), "boundary"));
-  if (run && boundary) {
-    tl_spans_find(run, tl_run_frame(run, boundary));
-    tl_findings_make(run);
-  }
+  if (run && boundary)
+    tl_analysis_move_boundary(run, tl_run_frame(run, boundary));
   if (run)
     g_task_return_pointer(task, run, (GDestroyNotify)tl_run_unref);
   else

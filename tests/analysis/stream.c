@@ -36,7 +36,7 @@ static void test_cursor_matches_array(void) {
     g_autoptr(TlStream) stream = tl_stream_new(TL_STREAM_WAITS, shelf);
     for (uint32_t i = 0; i < waits->len; i++) {
       if (seed % 2)
-        tl_stream_prepend(stream, &g_array_index(waits, TlWait, waits->len - 1 - i));
+        TL_STREAM_PREPEND(stream, TlWait) = g_array_index(waits, TlWait, waits->len - 1 - i);
       else
         tl_stream_append(stream, &g_array_index(waits, TlWait, i));
     }
@@ -85,6 +85,50 @@ static void test_damage_is_refused(void) {
   g_assert_null(tl_chunk_codec_unpack(layout, packed, 50, limits));
 }
 
+/* With few patterns or many, and whatever the bytes between fields hold. */
+static void test_every_kind_comes_back(void) {
+  uint64_t limits[TL_N_FIELD_TYPES];
+  memset(limits, 0xff, sizeof limits);
+  for (uint32_t seed = 0; seed < 6 * TL_N_STREAM_KINDS; seed++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    const TlLayout *layout = tl_stream_kind_layout(seed % TL_N_STREAM_KINDS);
+    uint32_t count = TL_CHUNK_RECORDS >> g_rand_int_range(random, 0, 4) * 4;
+    int32_t variety = 1 << g_rand_int_range(random, 0, 4) * 3;
+    g_autofree uint8_t *noisy = g_malloc_n(count, layout->size);
+    g_autofree uint8_t *clean = g_malloc0_n(count, layout->size);
+    for (size_t i = 0; i < count * layout->size; i++)
+      noisy[i] = (uint8_t)g_rand_int(random);
+    uint64_t time = 0;
+    for (size_t at = 0; at < count * layout->size; at += layout->size) {
+      for (const TlField *field = layout->fields; field < layout->fields + layout->n_fields;
+           field++) {
+        uint64_t value = (uint64_t)g_rand_int_range(random, 0, variety) * 0x0101010101010101U;
+        if (field->type == TL_FIELD_TIME || field->offset == layout->end_offset)
+          value = time += (uint64_t)g_rand_int(random) << 8 >> g_rand_int_range(random, 0, 40);
+        memcpy(noisy + at + field->offset, &value, field->size);
+        memcpy(clean + at + field->offset, &value, field->size);
+      }
+    }
+    g_autoptr(GBytes) packed = tl_chunk_codec_pack(layout, noisy, count);
+    g_autoptr(GBytes) records = tl_chunk_codec_unpack(layout, packed, count, limits);
+    g_assert_nonnull(records);
+    g_assert_cmpint(memcmp(g_bytes_get_data(records, NULL), clean, count * layout->size), ==, 0);
+  }
+}
+
+static void test_selecting_matches_sorting(void) {
+  for (uint32_t seed = 0; seed < 300; seed++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    TlTime times[40], sorted[40];
+    size_t count = 1 + seed % G_N_ELEMENTS(times);
+    for (size_t i = 0; i < count; i++)
+      times[i] = sorted[i] = g_rand_int_range(random, 0, seed % 2 ? 3 : 1000);
+    qsort(sorted, count, sizeof *sorted, tl_time_compare);
+    for (size_t i = 0; i < count; i++)
+      g_assert_cmpint(tl_time_select(times, count, i * 7 % count), ==, sorted[i * 7 % count]);
+  }
+}
+
 static void test_appended_fields_read_as_zero(void) {
   const TlLayout *layout = tl_stream_kind_layout(TL_STREAM_WAITS);
   TlLayout older = *layout;
@@ -105,6 +149,8 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/stream/cursor-matches-array", test_cursor_matches_array);
   g_test_add_func("/stream/damage-is-refused", test_damage_is_refused);
+  g_test_add_func("/stream/every-kind-comes-back", test_every_kind_comes_back);
+  g_test_add_func("/times/selecting-matches-sorting", test_selecting_matches_sorting);
   g_test_add_func("/stream/appended-fields-read-as-zero", test_appended_fields_read_as_zero);
   return g_test_run();
 }

@@ -1,5 +1,6 @@
 /* Tracks, crowds and layers, each against a naive count. */
 #include "core/analysis/lanes/neighbours.h"
+#include "core/analysis/lanes/preview.h"
 #include "support/written-run.h"
 
 #define EACH(Type, item, array)                                                                    \
@@ -230,6 +231,49 @@ static void test_layers(void) {
   }
 }
 
+typedef struct {
+  TlLayerKind kind;
+  const TlTrack *exact;
+  TlTime end;
+} Comparison;
+
+static void compare_with_exact(const TlSpan *span, void *data) {
+  Comparison *comparison = data;
+  g_assert_cmpint(span->stretch.channel, ==, TL_CHANNEL_MIXED);
+  g_assert_cmpint(span->stretch.start, ==, comparison->end);
+  comparison->end = span->stretch.end;
+  TlMix mix = tl_track_mix(comparison->exact, (TlRange){span->stretch.start, span->stretch.end});
+  for (int channel = 1; comparison->kind != TL_LAYER_TEAMS && channel < TL_N_CHANNELS; channel++)
+    g_assert_cmpint(span->mix.time[channel], ==, mix.time[channel]);
+  if (comparison->kind == TL_LAYER_TEAMS || comparison->kind == TL_LAYER_CONCURRENCY)
+    g_assert_cmpuint(span->mix.area, ==, mix.area);
+}
+
+static void test_previews_against_layers(void) {
+  g_autoptr(TlRun) run = random_run(3, 7, 510000);
+  g_autoptr(TlLanes) lanes = tl_lanes_new(run);
+  TlLayerOrder order = {lanes, (TlStream *)tl_run_stream(run, TL_STREAM_PATH, 0)};
+  g_autoptr(TlLayer) activity = order.activity = tl_layer_build(TL_LAYER_ACTIVITY, &order);
+  const TlLayerKind kinds[] = {TL_LAYER_ACTIVITY, TL_LAYER_CONCURRENCY, TL_LAYER_PATH,
+                               TL_LAYER_TEAMS};
+  for (const TlLayerKind *kind = kinds; kind < kinds + G_N_ELEMENTS(kinds); kind++) {
+    g_assert_true(tl_preview_exists(*kind, &order));
+    g_autoptr(TlLayer) exact = tl_layer_build(*kind, &order);
+    g_autoptr(TlLayer) preview = tl_preview_build(*kind, &order);
+    for (TlLaneId lane = 0; lane < lanes->table->len; lane++) {
+      const TlTrack *track = tl_layer_track(preview, lane);
+      for (TlTime pixels = 300; pixels <= 30000; pixels *= 10) {
+        Comparison comparison = {*kind, tl_layer_track(exact, lane)};
+        tl_track_sample(track, TL_RANGE_ALL, run->wall / pixels, compare_with_exact, &comparison);
+        g_assert_cmpint(comparison.end, >=, tl_track_end(comparison.exact));
+      }
+      g_assert_cmpint(tl_track_at(track, run->wall / 2).channel, ==, TL_CHANNEL_NONE);
+    }
+  }
+  g_assert_false(tl_preview_exists(TL_LAYER_CONCURRENCY, &(TlLayerOrder){lanes, .cpus = 3}));
+  g_assert_false(tl_preview_exists(TL_LAYER_PATH, &(TlLayerOrder){lanes}));
+}
+
 static void test_cancelling(void) {
   g_autoptr(TlRun) run = random_run(1, 4, 1000);
   g_autoptr(TlLanes) lanes = tl_lanes_new(run);
@@ -267,6 +311,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/track/look-ups", test_look_ups);
   g_test_add_func("/track/spans", test_spans);
   g_test_add_func("/layer/random-runs", test_layers);
+  g_test_add_func("/layer/previews", test_previews_against_layers);
   g_test_add_func("/layer/cancelling", test_cancelling);
   g_test_add_func("/layer/unseen-time-is-unknown", test_unseen_time_is_unknown);
   return g_test_run();

@@ -11,10 +11,8 @@
 #define PERIOD (10 * TL_MICROSECOND)
 #define NEEDLE (WAITS * PERIOD / 3)
 
-static void arrange(void *data) {
-  TlScene *scene = data;
-  tl_rows_arrange(scene->rows, &scene->arrangement, scene->layers);
-  tl_scene_lay_out(scene);
+static void arrange(void *scene) {
+  tl_scene_arrange(scene);
 }
 
 static TlRun *haystack(void) {

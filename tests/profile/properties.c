@@ -1,6 +1,7 @@
 /* What must hold of any profile, tried on random runs, and the fast paths against naive sums. */
 #include "core/analysis/profile/level.h"
-#include "core/analysis/profile/scan.h"
+#include "core/analysis/profile/tally-maker.h"
+#include "core/analysis/profile/tally-plan.h"
 #include "profile/rows.h"
 #include "support/written-run.h"
 
@@ -161,8 +162,7 @@ static void check_same(const TlProfileRow *a, const TlProfileRow *b) {
     check_same(a->children->pdata[i], b->children->pdata[i]);
 }
 
-static void test_kept_tallies_against_events(void) {
-  g_autoptr(TlRun) run = random_run(9, 6, 620000);
+static void check_tallies_against_events(TlRun *run) {
   g_assert_cmpuint(tl_stream_length(tl_run_stream(run, TL_STREAM_TALLIES, 0)), >, 1000);
   check_objects_naively(run, (TlRange){run->wall / 5, run->wall - 1000});
 
@@ -174,6 +174,7 @@ static void test_kept_tallies_against_events(void) {
       {TL_SCOPE_PATH, TL_GROUP_THREAD, TL_GROUP_OBJECT, {epoch / 2, run->wall}},
       {TL_SCOPE_PATH, TL_GROUP_THREAD, TL_GROUP_NONE, {0, 2 * epoch}},
       {TL_SCOPE_PATH, TL_GROUP_CONCURRENCY, TL_GROUP_NONE, {epoch, run->wall - 1}, .cpus = 2},
+      {TL_SCOPE_THREADS, TL_GROUP_OBJECT, TL_GROUP_NONE, TL_RANGE_ALL, .without_quantiles = true},
       {TL_SCOPE_THREADS, TL_GROUP_FUNCTION, TL_GROUP_NONE, {1, run->wall}, .filters = filters},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(queries); i++) {
@@ -184,6 +185,56 @@ static void test_kept_tallies_against_events(void) {
     run->streams[TL_STREAM_TALLIES] = kept;
     check_same(fast->total, slow->total);
   }
+}
+
+static void test_kept_tallies_against_events(void) {
+  g_autoptr(TlRun) run = random_run(9, 6, 420000);
+  check_tallies_against_events(run);
+}
+
+/* Epochs within periods within the whole, whose tasks end in any order. */
+static void test_nested_periods_against_events(void) {
+  g_autoptr(TlRun) run = random_run(11, 2, 620000);
+  g_ptr_array_set_size(run->streams[TL_STREAM_TALLIES], 0);
+  size_t n_tasks;
+  g_autoptr(TlTallyMaker) maker = tl_tally_maker_new(run, 1, &n_tasks);
+  g_assert_cmpuint(n_tasks, >, 2 * 16);
+  for (size_t task = n_tasks; task-- > 0;)
+    tl_tally_maker_do(maker, task);
+  tl_run_seal(run);
+  check_tallies_against_events(run);
+}
+
+static void add_to_table(void *table, const TlTally *tallies, size_t count) {
+  tl_tally_table_add(table, tallies, count);
+}
+
+/* Format 1 has epochs of equal length, and the first seven tables. */
+static void test_tallies_of_format_1(void) {
+  g_autoptr(TlRun) run = random_run(12, 4, 60000);
+  g_ptr_array_set_size(run->streams[TL_STREAM_TALLIES], 0);
+  TlStream *stream = tl_run_open_stream(run, TL_STREAM_TALLIES, 0);
+  TL_STREAM_APPEND(stream, TlTally) = (TlTally){.slot = 1, .count = 3};
+  for (TlTime epoch = 0, length = run->wall / 3; epoch < 3; epoch++) {
+    for (int64_t i = 0; i < 7; i++) {
+      const TlTallyPlan *plan = &tl_tally_plans[i];
+      g_auto(TlTallyTable) table = {plan->detail};
+      tl_scan_events(&(TlScan){run, &TL_PROFILE_QUERY_ALL, plan->scope, plan->detail, add_to_table,
+                               .data = &table},
+                     (TlRange){epoch * length, epoch == 2 ? run->wall : (epoch + 1) * length});
+      for (uint32_t j = 0; j < table.length; j++) {
+        table.tallies[j].slot = 2 + 16 * epoch + i;
+        TL_STREAM_APPEND(stream, TlTally) = table.tallies[j];
+      }
+    }
+  }
+  tl_run_seal(run);
+  check_tallies_against_events(run);
+
+  /* They are really used: the answer needs no event. */
+  g_ptr_array_set_size(run->streams[TL_STREAM_STEPS], 0);
+  g_autoptr(TlProfile) profile = tl_profile_new(run, &TL_PROFILE_QUERY_ALL, NULL);
+  g_assert_cmpint(profile->total->time, ==, run->wall);
 }
 
 /* At a level of n threads, n threads are running or ready: this checks the level index by steps. */
@@ -213,6 +264,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/profile/a-filter-keeps-its-row", test_a_filter_keeps_its_row);
   g_test_add_func("/profile/small-run-against-naive", test_small_run_against_naive);
   g_test_add_func("/profile/kept-tallies-against-events", test_kept_tallies_against_events);
+  g_test_add_func("/profile/nested-periods-against-events", test_nested_periods_against_events);
+  g_test_add_func("/profile/tallies-of-format-1", test_tallies_of_format_1);
   g_test_add_func("/profile/levels-against-steps", test_levels_against_steps);
   return g_test_run();
 }

@@ -74,7 +74,7 @@ static char *edited_result(const char *sql) {
 
 static void test_broken_rules(void) {
   static const char *const cases[][2] = {
-      {"PRAGMA user_version = 2", "newer Tautline"},
+      {"PRAGMA user_version = 1000", "newer Tautline"},
       {"PRAGMA application_id = 7", "not a Tautline result"},
       {"DELETE FROM run", "“run”"},
       {"INSERT INTO run SELECT * FROM run", "“run”"},
@@ -95,7 +95,7 @@ static void test_broken_rules(void) {
       {"UPDATE stacks SET frame_ids = '[1'", "“stacks”"},
       {"INSERT INTO diagnostics VALUES ('info', NULL)", "“diagnostics”"},
       {"INSERT INTO cpu_changes VALUES (9, 1), (8, 2)", "“cpu_changes”"},
-      {"UPDATE chunks SET records = 2049", "“chunks”"},
+      {"UPDATE chunks SET records = 4097", "“chunks”"},
       {"UPDATE chunks SET data_id = 1", "“chunks”"},
       {"UPDATE chunks SET stream = 99", "“chunks”"},
       {"UPDATE chunks SET thread_id = 4 WHERE thread_id = 3", "“chunks”"},

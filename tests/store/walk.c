@@ -1,7 +1,7 @@
 #include "store/walk.h"
 
 #include "core/analysis/critical-path.h"
-#include "core/analysis/lanes/layer.h"
+#include "core/analysis/lanes/preview.h"
 #include "core/model/names.h"
 #include "core/report/summary.h"
 #include "core/store/query.h"
@@ -51,9 +51,11 @@ static void walk_lanes(TlRun *run) {
   order.activity = activity;
   for (TlLayerKind kind = 0; kind < TL_N_LAYERS; kind++) {
     g_autoptr(TlLayer) layer = tl_layer_build(kind, &order);
-    for (TlLaneId lane = 0; lane < lanes->table->len; lane++)
-      tl_track_sample(tl_layer_track(layer, lane), (TlRange){0, run->wall}, run->wall / 50 + 1,
-                      ignore_span, NULL);
+    g_autoptr(TlLayer) preview =
+        tl_preview_exists(kind, &order) ? tl_preview_build(kind, &order) : NULL;
+    for (TlLaneId lane = 0; lane < 2 * lanes->table->len; lane++)
+      tl_track_sample(tl_layer_track(lane % 2 ? preview : layer, lane / 2), (TlRange){0, run->wall},
+                      run->wall / 50 + 1, ignore_span, NULL);
   }
   for (TlLaneId lane = 0; lane < lanes->table->len; lane++)
     check_name(tl_lanes_name(lanes, lane));

@@ -1,67 +1,88 @@
+/* The steps of one stage run side by side. Each writes streams and fields of its own, which no
+ * other in that stage reads, and none adds a row to a table that another reads. */
 #include "core/analysis/analysis.h"
 
 #include "core/analysis/concurrency.h"
 #include "core/analysis/critical-path.h"
+#include "core/analysis/facts.h"
 #include "core/analysis/findings/findings.h"
-#include "core/analysis/profile/tallies.h"
+#include "core/analysis/lanes/slices.h"
+#include "core/analysis/profile/tally-maker.h"
 #include "core/analysis/ranks.h"
 #include "core/analysis/spans.h"
+#include "core/analysis/tasks.h"
 
-/* Also gives the time that each thread ran. */
-static void total_waits(TlRun *run, TlTime *running) {
+typedef struct {
+  TlRun *run;
+  GArray *span_kinds; /* TlObject */
+  TlTallyMaker *tallies;
+} Analysis;
+
+static void step_from_waits(size_t step, void *data) {
+  Analysis *analysis = data;
+  TlRun *run = analysis->run;
+  if (step == 0)
+    tl_critical_path_walk(run, run->last_thread, run->wall,
+                          tl_run_open_stream(run, TL_STREAM_PATH, 0), NULL);
+  else if (step == 1)
+    tl_concurrency_measure(run, tl_run_open_stream(run, TL_STREAM_STEPS, 0));
+  else
+    analysis->span_kinds = tl_spans_find(run);
+}
+
+/* Unpacking events costs more than using them, so facts and slices share a pass. */
+static TlFacts survey(const TlRun *run, TlSlices *slices) {
+  TlFacts facts = tl_facts_new(run);
   for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++) {
-    running[id] = tl_run_thread(run, id)->end - tl_run_thread(run, id)->start;
-    g_auto(TlCursor) cursor = tl_cursor_at(tl_run_stream(run, TL_STREAM_WAITS, id), -1);
-    for (const TlWait *wait; (wait = tl_cursor_next(&cursor));) {
-      running[id] -= wait->end - wait->start;
-      if (wait->object) {
-        tl_run_object(run, wait->object)->waits++;
-        tl_run_object(run, wait->object)->wait_time += wait->end - wait->start;
-      }
+    g_auto(TlCursor) waits = tl_cursor_at(tl_run_stream(run, TL_STREAM_WAITS, id), -1);
+    for (const TlWait *wait; (wait = tl_cursor_next(&waits));) {
+      tl_facts_add_wait(&facts, id, wait);
+      if (slices)
+        tl_slices_add_wait(slices, id, wait);
     }
+    tl_facts_add_holds(&facts, id);
+  }
+  g_auto(TlPathCursor) path =
+      tl_path_cursor_over(run, tl_run_stream(run, TL_STREAM_PATH, 0), TL_RANGE_ALL);
+  for (TlRange piece; tl_path_cursor_next(&path, &piece);) {
+    tl_facts_add_piece(&facts, path.segment, path.step, piece);
+    if (slices)
+      tl_slices_add_piece(slices, path.segment, path.step, piece);
+  }
+  return facts;
+}
+
+static void step_from_path(size_t step, void *data) {
+  const Analysis *analysis = data;
+  TlRun *run = analysis->run;
+  if (step == 0) {
+    TlSlices *slices = tl_slices_new(run);
+    g_auto(TlFacts) facts = survey(run, slices);
+    g_clear_pointer(&slices, tl_slices_finish);
+    tl_facts_store_totals(&facts, run);
+    tl_findings_make(run, &facts);
+  } else {
+    tl_tally_maker_do(analysis->tallies, step - 1);
   }
 }
 
-/* What recording cost a thread delays the run as far as the thread ran on the path. */
-static void total_path(TlRun *run, const TlTime *running) {
-  double recording = 0;
-  g_auto(TlCursor) cursor = tl_cursor_at(tl_run_stream(run, TL_STREAM_PATH, 0), -1);
-  for (const TlSegment *segment; (segment = tl_cursor_next(&cursor));) {
-    TlTime cost = tl_run_thread(run, segment->thread)->recording;
-    if (segment->state == TL_STATE_RUNNING)
-      recording += (double)(segment->end - segment->start) * (double)cost /
-                   (double)MAX(running[segment->thread], cost + 1);
-    if (segment->category == TL_CATEGORY_IMPACT)
-      tl_run_object(run, segment->object)->impact += segment->end - segment->start;
-    else if (segment->category == TL_CATEGORY_BLOCKING)
-      run->blocking += segment->end - segment->start;
-  }
-  run->recording = (TlTime)recording;
-}
-
-static void *measure_concurrency(void *run) {
-  tl_concurrency_measure(run, tl_run_open_stream(run, TL_STREAM_STEPS, 0));
-  return NULL;
-}
-
-static void *make_tallies(void *run) {
-  tl_tallies_make(run);
-  return NULL;
-}
-
-/* The two steps that run beside others each write one stream, which nothing reads meanwhile. */
 void tl_analysis_complete(TlRun *run) {
   tl_run_seal(run);
   tl_ranks_link(run);
-  GThread *beside = g_thread_new("concurrency", measure_concurrency, run);
-  tl_critical_path_walk(run, run->last_thread, run->wall,
-                        tl_run_open_stream(run, TL_STREAM_PATH, 0), NULL);
-  g_autofree TlTime *running = g_new0(TlTime, run->threads->len);
-  total_waits(run, running);
-  g_thread_join(beside);
-  total_path(run, running);
-  tl_spans_find(run, NULL);
-  beside = g_thread_new("tallies", make_tallies, run);
-  tl_findings_make(run);
-  g_thread_join(beside);
+  Analysis analysis = {run};
+  tl_tasks_run(3, step_from_waits, &analysis);
+  g_array_append_vals(run->objects, analysis.span_kinds->data, analysis.span_kinds->len);
+  g_array_unref(analysis.span_kinds);
+  tl_run_seal(run);
+  size_t n_tasks;
+  g_autoptr(TlTallyMaker) tallies = analysis.tallies =
+      tl_tally_maker_new(run, TL_WAITS_IN_AN_EPOCH, &n_tasks);
+  tl_tasks_run(1 + n_tasks, step_from_path, &analysis);
+  tl_run_seal(run);
+}
+
+void tl_analysis_move_boundary(TlRun *run, const TlFrame *boundary) {
+  tl_spans_divide_at(run, boundary);
+  g_auto(TlFacts) facts = survey(run, NULL);
+  tl_findings_make(run, &facts);
 }

@@ -4,5 +4,9 @@
 #include "core/model/run.h"
 
 /* Seals a run whose tables, waits and holds are filled, and adds its concurrency steps, its
- * critical path and its totals. */
+ * critical path, spans, totals and findings. */
 void tl_analysis_complete(TlRun *run);
+
+/* Divides a complete run into spans at the waits of one line instead, and makes its findings anew.
+ */
+void tl_analysis_move_boundary(TlRun *run, const TlFrame *boundary);

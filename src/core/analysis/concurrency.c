@@ -25,25 +25,24 @@ static TlTime next_turn(Life *life) {
 typedef struct {
   const TlRun *run;
   TlStream *steps;
-  TlStep open;
+  TlStep *last; /* in steps; it may still grow */
+  TlTime end;
   size_t next_change;
   uint32_t cpus;
 } Tiler;
 
-static void extend(Tiler *tiler, TlTime end, uint32_t threads) {
-  TlStep *open = &tiler->open;
-  if (end <= open->end)
+static inline void extend(Tiler *tiler, TlTime end, uint32_t threads) {
+  if (end <= tiler->end)
     return;
-  if (open->threads != threads || open->cpus != tiler->cpus) {
-    if (open->end > open->start)
-      tl_stream_append(tiler->steps, open);
-    *open = (TlStep){.start = open->end, .threads = threads, .cpus = tiler->cpus};
+  if (!tiler->last || tiler->last->threads != threads || tiler->last->cpus != tiler->cpus) {
+    tiler->last = &TL_STREAM_APPEND(tiler->steps, TlStep);
+    *tiler->last = (TlStep){tiler->end, end, threads, tiler->cpus};
   }
-  open->end = end;
+  tiler->last->end = tiler->end = end;
 }
 
 /* Lays steps of this many threads up to end, cut where the number of processors changes. */
-static void tile(Tiler *tiler, TlTime end, uint32_t threads) {
+static inline void tile(Tiler *tiler, TlTime end, uint32_t threads) {
   GArray *changes = tiler->run->cpu_changes;
   end = MIN(end, tiler->run->wall);
   for (; tiler->next_change < changes->len; tiler->next_change++) {
@@ -79,7 +78,5 @@ void tl_concurrency_measure(const TlRun *run, TlStream *steps) {
       tl_time_heap_remove_first(turns);
   }
   tile(&tiler, run->wall, 0);
-  if (tiler.open.end > tiler.open.start)
-    tl_stream_append(steps, &tiler.open);
   tl_stream_seal(steps);
 }

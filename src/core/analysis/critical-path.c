@@ -39,29 +39,30 @@ typedef struct {
   TlThreadId last_rank;                /* the first thread of the MPI rank that ends last, or 0 */
   TlPlace collisions[MOST_COLLISIONS]; /* a ring of the waits on locks that were crossed last */
   size_t n_collisions;
-  TlSegment earliest; /* not yet written, as it may still grow */
-  uint32_t hops;      /* crossings since time last moved */
+  TlSegment *earliest; /* in the path; it may still grow */
+  uint32_t hops;       /* crossings since time last moved */
 } Walk;
 
-static bool alike(const TlSegment *a, const TlSegment *b) {
+static inline bool alike(const TlSegment *a, const TlSegment *b) {
   return a->category == b->category && a->thread == b->thread && a->state == b->state &&
          a->object == b->object && a->stack == b->stack && a->other == b->other &&
          a->other_stack == b->other_stack && a->blocked_stack == b->blocked_stack;
 }
 
 /* Lays a segment from start to now, and moves there. */
-static void lay(Walk *walk, TlTime start, TlSegment segment) {
+G_ALWAYS_INLINE static inline void lay(Walk *walk, TlTime start, TlSegment segment) {
   start = MAX(start, 0);
   if (start >= walk->now)
     return;
   segment.thread = walk->thread;
-  if (walk->earliest.end == 0 || !alike(&walk->earliest, &segment)) {
-    if (walk->earliest.end > 0)
-      tl_stream_prepend(walk->path, &walk->earliest);
-    walk->earliest = segment;
-    walk->earliest.end = walk->now;
+  if (!walk->earliest || !alike(walk->earliest, &segment)) {
+    walk->earliest = &TL_STREAM_PREPEND(walk->path, TlSegment);
+    /* A field at a time, as they were just written: see core/meson.build. */
+    *walk->earliest = (TlSegment){
+        start,         walk->now,           segment.thread,        segment.object,   segment.stack,
+        segment.other, segment.other_stack, segment.blocked_stack, segment.category, segment.state};
   }
-  walk->earliest.start = walk->now = start;
+  walk->earliest->start = walk->now = start;
   walk->hops = 0;
 }
 
@@ -350,8 +351,6 @@ bool tl_critical_path_walk(const TlRun *run, TlThreadId thread, TlTime time, TlS
     step(&walk);
   }
 
-  if (walk.earliest.end > 0)
-    tl_stream_prepend(path, &walk.earliest);
   tl_stream_seal(path);
   for (size_t i = 0; i < 2 * n_threads; i++)
     tl_cursor_clear(&cursors[i]);
@@ -364,26 +363,6 @@ TlPathCursor tl_path_cursor_over(const TlRun *run, const TlStream *path, TlRange
       .steps = tl_cursor_at(tl_run_stream(run, TL_STREAM_STEPS, 0), range.start),
       .left = range,
   };
-}
-
-bool tl_path_cursor_next(TlPathCursor *cursor, TlRange *piece) {
-  TlRange *left = &cursor->left;
-  while (left->start < left->end) {
-    if (!cursor->segment || cursor->segment->end <= left->start) {
-      if (!(cursor->segment = tl_cursor_next(&cursor->segments)))
-        return false;
-      left->start = MAX(left->start, cursor->segment->start);
-    } else if (!cursor->step || cursor->step->end <= left->start) {
-      if (!(cursor->step = tl_cursor_next(&cursor->steps)))
-        return false;
-      left->start = MAX(left->start, cursor->step->start);
-    } else {
-      *piece = (TlRange){left->start, MIN(left->end, MIN(cursor->segment->end, cursor->step->end))};
-      left->start = piece->end;
-      return true;
-    }
-  }
-  return false;
 }
 
 void tl_path_cursor_clear(TlPathCursor *cursor) {

@@ -1,13 +1,18 @@
-core_sources += files('analysis.c', 'concurrency.c', 'critical-path.c', 'ranks.c')
 subdir('lanes')
 subdir('profile')
 core_sources += files(
+  'analysis.c',
+  'concurrency.c',
+  'critical-path.c',
+  'facts.c',
   'findings/contention.c',
   'findings/findings.c',
   'findings/hangs.c',
   'findings/slow-spans.c',
   'findings/structure.c',
   'merge.c',
+  'ranks.c',
+  'replay/act-order.c',
   'replay/change.c',
   'replay/pools.c',
   'replay/script.c',
@@ -16,4 +21,5 @@ core_sources += files(
   'span-boundaries.c',
   'span-series.c',
   'spans.c',
+  'tasks.c',
 )

@@ -11,22 +11,44 @@ typedef struct {
   uint32_t depth;
 } Site;
 
+typedef struct {
+  TlRun *run;
+  TlFrameId *sites;  /* by stack */
+  TlObjectId *kinds; /* by site */
+  GArray *new_kinds; /* TlObject */
+} Cutter;
+
 /* Not the user frame, which is the same for every wait within a toolkit's main loop. */
-static TlFrameId site_of(const TlRun *run, const TlWait *wait) {
+static TlFrameId site_of(const TlRun *run, TlStackId stack) {
   uint32_t depth;
-  const TlFrameId *frames = tl_run_stack_frames(run, wait->stack, &depth);
+  const TlFrameId *frames = tl_run_stack_frames(run, stack, &depth);
   for (uint32_t i = 0; i < depth; i++)
     if (!tl_run_frame(run, frames[i])->runtime)
       return frames[i];
-  return tl_run_stack(run, wait->stack)->user_frame;
+  return tl_run_stack(run, stack)->user_frame;
 }
+
+static Cutter cutter_for(TlRun *run) {
+  Cutter cutter = {run, g_new(TlFrameId, run->stacks->len), g_new0(TlObjectId, run->frames->len),
+                   g_array_new(false, false, sizeof(TlObject))};
+  for (TlStackId id = 0; id < run->stacks->len; id++)
+    cutter.sites[id] = site_of(run, id);
+  return cutter;
+}
+
+static void cutter_clear(Cutter *cutter) {
+  g_free(cutter->sites);
+  g_free(cutter->kinds);
+  g_array_unref(cutter->new_kinds);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Cutter, cutter_clear)
 
 static bool is_at(const TlFrame *frame, const TlFrame *place) {
   return frame == place ||
          (frame->line && frame->line == place->line && frame->file == place->file);
 }
 
-static bool may_be_for_work(const TlRun *run, const TlWait *wait) {
+static inline bool may_be_for_work(const TlRun *run, const TlWait *wait) {
   TlObjectType type = tl_run_object(run, wait->object)->type;
   return !tl_wait_is_gap(wait) && wait->stack && !tl_object_type_is_lock(type) &&
          tl_object_type_takes_impact(type) && type != TL_OBJECT_FILE && type != TL_OBJECT_BARRIER &&
@@ -42,17 +64,17 @@ static bool holds_a_lock(TlCursor *marks, const TlWait *wait) {
   return false;
 }
 
-static TlFrameId choose_site(const TlRun *run, TlThreadId thread, Site *sites, GArray *used) {
+static TlFrameId choose_site(const Cutter *cutter, TlThreadId thread, Site *sites, GArray *used) {
+  const TlRun *run = cutter->run;
   g_auto(TlCursor) waits = tl_cursor_at(tl_run_stream(run, TL_STREAM_WAITS, thread), -1);
   g_auto(TlCursor) marks = tl_cursor_at(tl_run_stream(run, TL_STREAM_MARKS, thread), -1);
   TlTime most = 0;
   for (const TlWait *wait; (wait = tl_cursor_next(&waits));) {
-    TlFrameId frame = site_of(run, wait);
-    Site *site = &sites[frame];
+    Site *site = &sites[cutter->sites[wait->stack]];
     if (!may_be_for_work(run, wait) || (!site->count && holds_a_lock(&marks, wait)))
       continue;
     if (!site->count++) {
-      g_array_append_val(used, frame);
+      g_array_append_val(used, cutter->sites[wait->stack]);
       uint32_t depth;
       const TlFrameId *frames = tl_run_stack_frames(run, wait->stack, &depth);
       for (uint32_t i = 0; i < depth; i++)
@@ -80,61 +102,71 @@ static TlFrameId choose_site(const TlRun *run, TlThreadId thread, Site *sites, G
 }
 
 /* Spans that follow the waits of one line are of one kind, whatever objects those are on. */
-static TlObjectId kind_of(TlRun *run, TlObjectId *kinds, const TlWait *wait) {
-  TlObjectId *kind = &kinds[site_of(run, wait)];
+static TlObjectId kind_of(const Cutter *cutter, const TlWait *wait) {
+  TlObjectId *kind = &cutter->kinds[cutter->sites[wait->stack]];
   if (!*kind)
-    *kind = wait->object ? wait->object
-                         : tl_run_add_object(run, &(TlObject){.type = TL_OBJECT_FRAME,
-                                                              .created_stack = wait->stack});
+    *kind = wait->object;
+  if (!*kind) {
+    *kind = cutter->run->objects->len + cutter->new_kinds->len;
+    g_array_append_vals(cutter->new_kinds,
+                        &(TlObject){.type = TL_OBJECT_FRAME, .created_stack = wait->stack}, 1);
+  }
   return *kind;
 }
 
-static void cut(TlRun *run, TlThreadId thread, const TlFrame *boundary, bool chosen,
-                TlObjectId *kinds) {
+static void cut(const Cutter *cutter, TlThreadId thread, const TlFrame *boundary, bool chosen) {
+  TlRun *run = cutter->run;
   g_auto(TlCursor) waits = tl_cursor_at(tl_run_stream(run, TL_STREAM_WAITS, thread), -1);
   TlExtent span = {0};
   TlTime last_end = -1;
   for (const TlWait *wait; (wait = tl_cursor_next(&waits));) {
     if (chosen ? !is_at(tl_run_user_frame(run, wait->stack), boundary)
                : !may_be_for_work(run, wait) ||
-                     !is_at(tl_run_frame(run, site_of(run, wait)), boundary))
+                     !is_at(tl_run_frame(run, cutter->sites[wait->stack]), boundary))
       continue;
     if (wait->start == last_end)
       continue; /* getting a condition variable's mutex back */
     last_end = wait->end;
     span.end = wait->start;
     if (span.object && !wait->earlier)
-      tl_stream_append(tl_run_open_stream(run, TL_STREAM_SPANS, thread), &span);
+      TL_STREAM_APPEND(tl_run_open_stream(run, TL_STREAM_SPANS, thread), TlExtent) = span;
     /* An event loop's time-out is one of its timers, such as a frame clock. */
     bool brought_work = !wait->object || wait->outcome == TL_OUTCOME_SIGNALLED ||
                         (wait->outcome == TL_OUTCOME_TIMED_OUT &&
                          tl_run_object(run, wait->object)->type == TL_OBJECT_POLL);
-    span = (TlExtent){wait->signal, 0, brought_work ? kind_of(run, kinds, wait) : 0};
+    span = (TlExtent){wait->signal, 0, brought_work ? kind_of(cutter, wait) : 0};
   }
+  if (tl_run_stream(run, TL_STREAM_SPANS, thread))
+    tl_stream_seal(tl_run_open_stream(run, TL_STREAM_SPANS, thread));
 }
 
-void tl_spans_find(TlRun *run, const TlFrame *boundary) {
+GArray *tl_spans_find(TlRun *run) {
+  g_auto(Cutter) cutter = cutter_for(run);
   g_autofree Site *sites = g_new0(Site, run->frames->len);
-  g_autofree TlObjectId *kinds = g_new0(TlObjectId, run->frames->len);
   g_autoptr(GArray) used = g_array_new(false, false, sizeof(TlFrameId));
-  g_autoptr(TlShelf) memory = tl_shelf_new_in_memory();
   for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++) {
-    if (boundary) {
-      g_autoptr(TlStream) replaced = tl_run_take_stream(run, TL_STREAM_SPANS, id);
-      /* The run may be that of a file, which is only read. */
-      g_ptr_array_set_size(run->streams[TL_STREAM_SPANS], (int)run->threads->len);
-      run->streams[TL_STREAM_SPANS]->pdata[id] = tl_stream_new(TL_STREAM_SPANS, memory);
-      cut(run, id, boundary, true, kinds);
-    } else if (!tl_run_stream(run, TL_STREAM_SPANS, id) &&
-               !tl_run_process(run, tl_run_thread(run, id)->process)->launcher) {
-      TlFrameId site = choose_site(run, id, sites, used);
-      if (site)
-        cut(run, id, tl_run_frame(run, site), false, kinds);
-    }
-    if (tl_run_stream(run, TL_STREAM_SPANS, id))
-      tl_stream_seal(tl_run_open_stream(run, TL_STREAM_SPANS, id));
+    if (tl_run_stream(run, TL_STREAM_SPANS, id) ||
+        tl_run_process(run, tl_run_thread(run, id)->process)->launcher)
+      continue;
+    TlFrameId site = choose_site(&cutter, id, sites, used);
+    if (site)
+      cut(&cutter, id, tl_run_frame(run, site), false);
   }
-  run->has_own_boundary = boundary != NULL;
+  return g_array_ref(cutter.new_kinds);
+}
+
+void tl_spans_divide_at(TlRun *run, const TlFrame *boundary) {
+  g_auto(Cutter) cutter = cutter_for(run);
+  /* The run may be that of a file, which is only read. */
+  g_autoptr(TlShelf) memory = tl_shelf_new_in_memory();
+  g_ptr_array_set_size(run->streams[TL_STREAM_SPANS], 0);
+  g_ptr_array_set_size(run->streams[TL_STREAM_SPANS], (int)run->threads->len);
+  for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++) {
+    run->streams[TL_STREAM_SPANS]->pdata[id] = tl_stream_new(TL_STREAM_SPANS, memory);
+    cut(&cutter, id, boundary, true);
+  }
+  g_array_append_vals(run->objects, cutter.new_kinds->data, cutter.new_kinds->len);
+  run->has_own_boundary = true;
   tl_run_seal(run);
 }
 
@@ -146,9 +178,7 @@ bool tl_spans_matter(const TlRun *run) {
 }
 
 bool tl_spans_judge_run(const TlRun *run) {
-  uint64_t spans = 0;
-  for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++)
-    spans += tl_stream_length(tl_run_stream(run, TL_STREAM_SPANS, id));
+  uint64_t spans = tl_run_count(run, TL_STREAM_SPANS);
   /* Threads that meet at barriers work on one job, however much of it is sleep. */
   bool one_job = run->regions->len > 1;
   for (TlObjectId id = 1; id <= TL_LAST_ID(run->objects); id++)

@@ -108,6 +108,12 @@ static void kind_clear(void *kind) {
   g_array_unref(((TlSpanKind *)kind)->causes);
 }
 
+void tl_spans_find_quantiles(GArray *lengths, TlTime *median, TlTime *p99) {
+  size_t count = lengths->len;
+  *median = tl_time_select((TlTime *)lengths->data, count, (count - 1) / 2);
+  *p99 = tl_time_select((TlTime *)lengths->data, count, count * 99 / 100);
+}
+
 GArray *tl_spans_summarise(const TlRun *run) {
   g_autofree Sum **sums = g_new0(Sum *, run->objects->len);
   for (int pass = 0; pass < 2; pass++) {
@@ -130,11 +136,8 @@ GArray *tl_spans_summarise(const TlRun *run) {
       if (!sums[id])
         continue;
       GArray *lengths = sums[id]->lengths;
-      g_array_sort(lengths, tl_time_compare);
       sums[id]->kind.count = lengths->len;
-      sums[id]->kind.median = g_array_index(lengths, TlTime, (lengths->len - 1) / 2);
-      sums[id]->kind.p99 =
-          g_array_index(lengths, TlTime, (guint)((uint64_t)lengths->len * 99 / 100));
+      tl_spans_find_quantiles(lengths, &sums[id]->kind.median, &sums[id]->kind.p99);
     }
   }
 

@@ -6,9 +6,11 @@
 #include "core/analysis/profile/place.h"
 #include "core/model/run.h"
 
-/* Writes the spans of each thread that has none. With a frame, the waits at its line are the
- * boundaries instead, and replace the spans that there were; make the findings again. O(waits). */
-void tl_spans_find(TlRun *run, const TlFrame *boundary);
+/* Writes the spans of each thread that has none. Returns the objects that new kinds go by, which
+ * the caller must append to the run's. O(waits). */
+GArray *tl_spans_find(TlRun *run);
+/* Replaces a run's spans by those between the waits at a line. */
+void tl_spans_divide_at(TlRun *run, const TlFrame *boundary);
 
 /* Whether its spans say more about a run than its length: it was stopped, or mostly waits for work.
  */
@@ -38,6 +40,9 @@ typedef struct {
   uint64_t buckets[TL_SPAN_BUCKETS];
   GArray *causes; /* TlSpanCause, the greatest difference first */
 } TlSpanKind;
+
+/* Of one TlTime or more, which it reorders. */
+void tl_spans_find_quantiles(GArray *lengths, TlTime *median, TlTime *p99);
 
 /* TlSpanKind, the one with most time first. Takes 8 bytes a span. */
 GArray *tl_spans_summarise(const TlRun *run);

@@ -178,8 +178,3 @@ TlStackId tl_import_site(TlImporter *importer, TlImage *image, uint64_t address)
   }
   return id;
 }
-
-TlLevel tl_import_level(const TlImporter *importer, TlStackId stack) {
-  TlModuleId module = tl_run_user_frame(importer->run, stack)->module;
-  return module ? tl_run_module(importer->run, module)->level : TL_LEVEL_API;
-}

@@ -49,10 +49,10 @@ TlObjectId tl_import_call_object(TlImporter *importer, TlLiveThread *thread,
   if (is_mpi)
     tl_import_write_mark(
         importer, thread,
-        (TlMark){.kind = event->kind == TL_RAW_EXCHANGE ? TL_MARK_MESSAGE : TL_MARK_MEET,
-                 .value = (int64_t)event->value,
-                 .object = id,
-                 .stack = stack});
+        &(TlMark){.kind = event->kind == TL_RAW_EXCHANGE ? TL_MARK_MESSAGE : TL_MARK_MEET,
+                  .value = (int64_t)event->value,
+                  .object = id,
+                  .stack = stack});
   return id;
 }
 
@@ -63,7 +63,7 @@ void tl_import_message(TlImporter *importer, TlLiveThread *thread, const TlRawEv
   if (told != TL_OBJECT_COARRAY_LOCK && told != TL_OBJECT_COARRAY_EVENT)
     tl_import_write_mark(
         importer, thread,
-        (TlMark){.kind = TL_MARK_MESSAGE, .value = (int64_t)event->value, .stack = stack});
+        &(TlMark){.kind = TL_MARK_MESSAGE, .value = (int64_t)event->value, .stack = stack});
 }
 
 static TlSignal read_mail(TlImporter *importer, const TlSpoolEvent *event) {
@@ -112,5 +112,5 @@ void tl_import_blocked(TlImporter *importer, TlLiveThread *thread, const TlSpool
       wait.waker_stack = signal.stack;
     }
   }
-  tl_import_write_wait(importer, thread, wait);
+  tl_import_write_wait(importer, thread, &wait);
 }

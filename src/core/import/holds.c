@@ -8,7 +8,7 @@
 #define LONGEST_WAKE (50 * TL_MICROSECOND)
 #define WAKES_IN_A_MEAN 64
 
-static bool extend(TlLiveThread *thread, const TlHold *hold, const TlSync *sync) {
+static inline bool extend(TlLiveThread *thread, const TlHold *hold, const TlSync *sync) {
   TlHold *last = &thread->hold;
   if (!last->count || last->object != hold->object || last->stack != hold->stack || last->weight ||
       hold->weight || sync->last.time != last->end || hold->start - last->end > LONGEST_GAP ||
@@ -20,8 +20,9 @@ static bool extend(TlLiveThread *thread, const TlHold *hold, const TlSync *sync)
   return true;
 }
 
-static void write_hold(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event,
-                       TlHold hold, const TlSync *sync, bool exact) {
+G_ALWAYS_INLINE static inline void write_hold(TlImporter *importer, TlLiveThread *thread,
+                                              const TlRawEvent *event, TlHold hold,
+                                              const TlSync *sync, bool exact) {
   const TlLiveThread *waiter = sync->waiters.head ? sync->waiters.head->data : NULL;
   bool reader = event->flags & TL_RAW_READER;
   const TlSignal *previous = reader && !waiter ? &sync->last_exclusive : &sync->last;
@@ -40,7 +41,9 @@ static void write_hold(TlImporter *importer, TlLiveThread *thread, const TlRawEv
   }
   if (exact || !extend(thread, &hold, sync)) {
     tl_import_flush_hold(importer, thread);
-    thread->hold = hold;
+    /* A field at a time, as they were just written: see core/meson.build. */
+    thread->hold = (TlHold){hold.start, hold.end,      0,          hold.previous_end, hold.object,
+                            hold.stack, hold.previous, hold.count, hold.weight,       hold.flags};
   }
 }
 
@@ -72,7 +75,7 @@ void tl_import_release(TlImporter *importer, TlLiveThread *thread, const TlRawEv
   sync->last_taken = taken;
   sync->last_was_used = false;
   if (!(event->flags & TL_RAW_READER))
-    sync->last_exclusive = sync->last;
+    sync->last_exclusive = (TlSignal){now, thread->id, stack};
   if (event->flags & TL_RAW_IMPLIED) {
     g_clear_pointer(&thread->implied, tl_live_object_unref);
     thread->implied = tl_live_object_ref(lock);
@@ -95,7 +98,7 @@ void tl_import_holding(TlImporter *importer, TlLiveThread *thread, const TlRawEv
   TlLiveObject *lock = tl_import_object(importer, thread->image, event, 0);
   if (lock && tl_import_level(importer, site) != TL_LEVEL_MODULES)
     tl_import_write_mark(importer, thread,
-                         (TlMark){.kind = TL_MARK_HOLDING,
-                                  .object = tl_import_object_id(importer, lock),
-                                  .stack = site});
+                         &(TlMark){.kind = TL_MARK_HOLDING,
+                                   .object = tl_import_object_id(importer, lock),
+                                   .stack = site});
 }

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "core/import/importer.h"
+#include "core/import/read-ahead.h"
 
 #include <glib/gi18n.h>
 
@@ -166,7 +167,7 @@ static void follow_thread(TlImporter *importer, TlLiveThread *thread, const TlSp
     tl_import_read_cpu_time(importer, thread, raw);
     if (raw->value && raw->value < TL_TIME_MAX)
       tl_import_write_mark(importer, thread,
-                           (TlMark){.kind = TL_MARK_CPU_TIME, .value = (int64_t)raw->value});
+                           &(TlMark){.kind = TL_MARK_CPU_TIME, .value = (int64_t)raw->value});
     break;
   case TL_RAW_UNLOAD:
     tl_import_unload(importer, thread->image, raw);
@@ -301,6 +302,52 @@ static void diagnose_losses(TlImporter *importer) {
                   !facts->unrecorded_threads && !importer->cut;
 }
 
+/* With thousands of threads, each event's thread has long left the processor's cache. */
+static inline void prefetch_threads(const TlSpoolEvent *event) {
+  enum {
+    AHEAD = 12
+  };
+  __builtin_prefetch(event[2 * AHEAD].stream_data);
+  const char *thread = event[AHEAD].stream_data ? *event[AHEAD].stream_data : NULL;
+  for (size_t at = 0; thread && at < offsetof(TlLiveThread, spawn); at += 64)
+    __builtin_prefetch(thread + at);
+}
+
+static void follow_batch(TlImporter *importer, const TlSpoolBatch *batch) {
+  bool is_crowded = importer->threads->len > 256;
+  for (const TlSpoolEvent *event = batch->events, *end = event + batch->count; event < end;
+       event++) {
+    importer->now = event->time;
+    if (is_crowded && end - event > 32)
+      prefetch_threads(event);
+    /* A program may pause and resume its own recording. */
+    if (G_LIKELY(event->stream_data) && event->raw.type != TL_RAW_PAUSE &&
+        event->raw.type != TL_RAW_RESUME)
+      follow_stream(importer, event);
+    else
+      follow_note(importer, &event->raw);
+  }
+}
+
+static bool follow_all(TlImporter *importer, GCancellable *cancellable, GError **error) {
+  enum {
+    BATCHES_BETWEEN_REPORTS = 8
+  };
+  const TlImportOptions *options = importer->options;
+  g_autoptr(TlReadAhead) ahead = tl_read_ahead_new(importer->reader);
+  const TlSpoolBatch *batch;
+  for (unsigned count = 1; (batch = tl_read_ahead_next(ahead)); count++) {
+    follow_batch(importer, batch);
+    if (count % BATCHES_BETWEEN_REPORTS)
+      continue;
+    if (g_cancellable_set_error_if_cancelled(cancellable, error))
+      return false;
+    if (options->progress)
+      options->progress(batch->fraction, options->data);
+  }
+  return true;
+}
+
 bool tl_import_spool(const char *spool, const TlImportOptions *options, TlRun *run,
                      GCancellable *cancellable, GError **error) {
   g_autoptr(TlSpoolReader) reader = tl_spool_reader_open(spool, error);
@@ -314,20 +361,8 @@ bool tl_import_spool(const char *spool, const TlImportOptions *options, TlRun *r
   g_autoptr(TlImporter) importer = importer_new(run, options, reader, symbols);
   tl_import_launch(importer);
 
-  uint16_t count = 0;
-  for (const TlSpoolEvent *event; !importer->cut && (event = tl_spool_reader_next(reader));) {
-    importer->now = event->time;
-    /* A program may pause and resume its own recording. */
-    if (G_LIKELY(event->stream_data) && event->raw.type != TL_RAW_PAUSE &&
-        event->raw.type != TL_RAW_RESUME)
-      follow_stream(importer, event);
-    else
-      follow_note(importer, &event->raw);
-    if (G_UNLIKELY(++count == 0) && g_cancellable_set_error_if_cancelled(cancellable, error))
-      return false;
-    if (G_UNLIKELY(count == 0) && options->progress)
-      options->progress(tl_spool_reader_fraction(reader), options->data);
-  }
+  if (!follow_all(importer, cancellable, error))
+    return false;
 
   importer->now++;
   tl_import_finish_processes(importer);

@@ -235,7 +235,10 @@ TlFrameId tl_import_called_frame(TlImporter *importer, const char *called);
 TlStackId tl_import_site(TlImporter *importer, TlImage *image, uint64_t address);
 /* Turns address into one in the file of the module that it returns, or else returns 0. */
 TlModuleId tl_import_locate(const TlImage *image, uint32_t generation, uint64_t *address);
-TlLevel tl_import_level(const TlImporter *importer, TlStackId stack);
+static inline TlLevel tl_import_level(const TlImporter *importer, TlStackId stack) {
+  TlModuleId module = tl_run_user_frame(importer->run, stack)->module;
+  return module ? tl_run_module(importer->run, module)->level : TL_LEVEL_API;
+}
 
 /* objects.c */
 void tl_import_open_objects(TlImage *image, const TlImage *parent);
@@ -250,10 +253,19 @@ void tl_import_init_object(TlImporter *importer, TlImage *image, const TlRawEven
                            TlStackId stack);
 void tl_import_destroy_object(TlImporter *importer, TlImage *image, const TlRawEvent *event,
                               TlStackId stack);
-TlLiveObject *tl_live_object_ref(TlLiveObject *object);
+static inline TlLiveObject *tl_live_object_ref(TlLiveObject *object) {
+  if (object)
+    object->references++;
+  return object;
+}
 void tl_live_object_unref(void *object);
-TlSync *tl_live_object_sync(TlLiveObject *object);
-TlObjectId tl_import_object_id(TlImporter *importer, TlLiveObject *object);
+static inline TlSync *tl_live_object_sync(TlLiveObject *object) {
+  return G_LIKELY(object->sync) ? object->sync : (object->sync = g_new0(TlSync, 1));
+}
+TlObjectId tl_import_add_object(TlImporter *importer, TlLiveObject *object);
+static inline TlObjectId tl_import_object_id(TlImporter *importer, TlLiveObject *object) {
+  return !object ? 0 : G_LIKELY(object->id) ? object->id : tl_import_add_object(importer, object);
+}
 /* One object for all waits of this type at the line of stack. */
 TlObjectId tl_import_site_object(TlImporter *importer, const TlLiveThread *thread,
                                  TlObjectType type, TlStackId stack);
@@ -302,12 +314,12 @@ void tl_import_woke(TlImporter *importer, TlLiveThread *thread, const TlRawEvent
 void tl_import_holding(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event);
 
 /* lane.c */
-void tl_import_write_wait(TlImporter *importer, TlLiveThread *thread, TlWait wait);
+void tl_import_write_wait(TlImporter *importer, TlLiveThread *thread, const TlWait *wait);
 /* Writes as a gap what the thread seemed to run for, but by the event's processor time did not. */
 void tl_import_read_cpu_time(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event);
 /* Writes the hold that may still have grown, if there is one. */
 void tl_import_flush_hold(TlImporter *importer, TlLiveThread *thread);
-void tl_import_write_mark(TlImporter *importer, TlLiveThread *thread, TlMark mark);
+void tl_import_write_mark(TlImporter *importer, TlLiveThread *thread, const TlMark *mark);
 /* From time on, nothing is known of the thread; and until time, nothing was. */
 void tl_import_lose_sight(TlLiveThread *thread, TlTime time);
 void tl_import_regain_sight(TlImporter *importer, TlLiveThread *thread, TlTime time);

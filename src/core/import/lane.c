@@ -5,16 +5,21 @@
 #define LEAST_READY (50 * TL_MICROSECOND)
 #define LEAST_UNKNOWN (2 * TL_MILLISECOND)
 
-void tl_import_write_wait(TlImporter *importer, TlLiveThread *thread, TlWait wait) {
-  wait.start = MAX(wait.start, thread->written);
-  if (wait.start >= wait.end)
+/* Records are copied a field at a time, as they were just written: see core/meson.build. */
+
+void tl_import_write_wait(TlImporter *importer, TlLiveThread *thread, const TlWait *wait) {
+  TlTime start = MAX(wait->start, thread->written), end = wait->end;
+  if (start >= end)
     return;
-  wait.signal = wait.waker ? CLAMP(wait.signal, wait.start, wait.end - 1) : wait.end;
-  thread->written = wait.end;
-  thread->reading.waited += wait.end - wait.start;
+  TlTime signal = wait->waker ? CLAMP(wait->signal, start, end - 1) : end;
+  thread->written = end;
+  thread->reading.waited += end - start;
   thread->silence = (TlRange){0};
   tl_import_flush_hold(importer, thread);
-  tl_stream_append(tl_run_open_stream(importer->run, TL_STREAM_WAITS, thread->id), &wait);
+  TL_STREAM_APPEND(tl_run_open_stream(importer->run, TL_STREAM_WAITS, thread->id), TlWait) =
+      (TlWait){start,        end,           signal,       wait->earlier,
+               wait->object, wait->stack,   wait->waker,  wait->waker_stack,
+               wait->state,  wait->outcome, wait->sampled};
 }
 
 void tl_import_read_cpu_time(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event) {
@@ -34,7 +39,7 @@ void tl_import_read_cpu_time(TlImporter *importer, TlLiveThread *thread, const T
   if (is_running && missing >= (preempted ? LEAST_READY : LEAST_UNKNOWN))
     tl_import_write_wait(
         importer, thread,
-        (TlWait){end - missing, end, .state = preempted ? TL_STATE_READY : TL_STATE_UNKNOWN});
+        &(TlWait){end - missing, end, .state = preempted ? TL_STATE_READY : TL_STATE_UNKNOWN});
   thread->reading.time = importer->now;
   thread->reading.cpu_time = (TlTime)event->value;
   thread->reading.preemptions = event->object;
@@ -43,13 +48,14 @@ void tl_import_read_cpu_time(TlImporter *importer, TlLiveThread *thread, const T
 
 void tl_import_flush_hold(TlImporter *importer, TlLiveThread *thread) {
   if (thread->hold.count)
-    tl_stream_append(tl_run_open_stream(importer->run, TL_STREAM_HOLDS, thread->id), &thread->hold);
+    TL_STREAM_APPEND(tl_run_open_stream(importer->run, TL_STREAM_HOLDS, thread->id), TlHold) =
+        thread->hold;
   thread->hold.count = 0;
 }
 
-void tl_import_write_mark(TlImporter *importer, TlLiveThread *thread, TlMark mark) {
-  mark.time = importer->now;
-  tl_stream_append(tl_run_open_stream(importer->run, TL_STREAM_MARKS, thread->id), &mark);
+void tl_import_write_mark(TlImporter *importer, TlLiveThread *thread, const TlMark *mark) {
+  TL_STREAM_APPEND(tl_run_open_stream(importer->run, TL_STREAM_MARKS, thread->id), TlMark) =
+      (TlMark){importer->now, mark->value, mark->object, mark->stack, mark->kind};
 }
 
 void tl_import_lose_sight(TlLiveThread *thread, TlTime time) {
@@ -62,7 +68,7 @@ void tl_import_regain_sight(TlImporter *importer, TlLiveThread *thread, TlTime t
   if (thread->unseen_since >= 0)
     tl_import_write_wait(
         importer, thread,
-        (TlWait){.start = thread->unseen_since, .end = time, .state = TL_STATE_UNKNOWN});
+        &(TlWait){.start = thread->unseen_since, .end = time, .state = TL_STATE_UNKNOWN});
   thread->unseen_since = -1;
   thread->unseen_for_pause = false;
 }

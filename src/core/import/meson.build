@@ -11,6 +11,7 @@ core_sources += files(
   'objects.c',
   'processes.c',
   'processors.c',
+  'read-ahead.c',
   'spool-index.c',
   'spool-reader.c',
   'threads.c',

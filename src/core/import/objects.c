@@ -27,12 +27,6 @@ static const TlObjectType types[TL_RAW_N_KINDS] = {
     [TL_RAW_ORDERED_BLOCK] = TL_OBJECT_ORDERED,
 };
 
-TlLiveObject *tl_live_object_ref(TlLiveObject *object) {
-  if (object)
-    object->references++;
-  return object;
-}
-
 void tl_live_object_unref(void *data) {
   TlLiveObject *object = data;
   if (--object->references > 0)
@@ -41,12 +35,6 @@ void tl_live_object_unref(void *data) {
     g_array_unref(object->sync->pending);
   g_free(object->sync);
   g_free(object);
-}
-
-TlSync *tl_live_object_sync(TlLiveObject *object) {
-  if (G_UNLIKELY(!object->sync))
-    object->sync = g_new0(TlSync, 1);
-  return object->sync;
 }
 
 static unsigned hash_address(const void *address) {
@@ -162,9 +150,7 @@ void tl_import_destroy_object(TlImporter *importer, TlImage *image, const TlRawE
   g_hash_table_remove(table, key);
 }
 
-TlObjectId tl_import_object_id(TlImporter *importer, TlLiveObject *object) {
-  if (G_LIKELY(!object || object->id))
-    return object ? object->id : 0;
+TlObjectId tl_import_add_object(TlImporter *importer, TlLiveObject *object) {
   object->id = tl_run_add_object(
       importer->run,
       &(TlObject){.type = object->type,

@@ -88,7 +88,7 @@ static void write_wait(TlImporter *importer, TlLiveThread *thread, TlWait wait, 
     return;
   }
   wait.state = wait.end - wait.start <= spin ? TL_STATE_SPINNING : TL_STATE_BLOCKED;
-  tl_import_write_wait(importer, thread, wait);
+  tl_import_write_wait(importer, thread, &wait);
 }
 
 static TlRegion *region_of(const TlImporter *importer, const TlMember *member) {
@@ -138,9 +138,9 @@ static void end_waiting(TlImporter *importer, TlMember *member, TlSignal signal)
 /* For replay, in which any member may turn out to be the last. */
 static void mark_meeting(TlImporter *importer, const TlMember *member) {
   tl_import_write_mark(importer, member->thread,
-                       (TlMark){.kind = TL_MARK_ARRIVE,
-                                .object = region_of(importer, member)->object,
-                                .value = member->team->members->len});
+                       &(TlMark){.kind = TL_MARK_ARRIVE,
+                                 .object = region_of(importer, member)->object,
+                                 .value = member->team->members->len});
 }
 
 static void end_idling(TlImporter *importer, TlLiveThread *thread, TlSignal fork) {

@@ -13,7 +13,7 @@ void tl_import_end_sampled_wait(TlImporter *importer, TlLiveThread *thread) {
   importer->saw_sampled_waits |= !thread->process->unrecorded &&
                                  importer->now - thread->sampled.start > NOTABLE &&
                                  thread->process->application;
-  tl_import_write_wait(importer, thread, thread->sampled);
+  tl_import_write_wait(importer, thread, &thread->sampled);
   thread->sampled.start = 0;
 }
 
@@ -90,8 +90,8 @@ static void write_gaps(TlImporter *importer, TlLiveThread *thread, const TlRawEv
   thread->ready_owed -= paid;
   ready += paid;
   tl_import_write_wait(importer, thread,
-                       (TlWait){now - ready - unknown, now - ready, .state = TL_STATE_UNKNOWN});
-  tl_import_write_wait(importer, thread, (TlWait){now - ready, now, .state = TL_STATE_READY});
+                       &(TlWait){now - ready - unknown, now - ready, .state = TL_STATE_UNKNOWN});
+  tl_import_write_wait(importer, thread, &(TlWait){now - ready, now, .state = TL_STATE_READY});
 }
 
 static void meet_thread(TlImporter *importer, TlLiveProcess *process, TlLiveThread *thread,
@@ -140,9 +140,9 @@ void tl_import_sample(TlImporter *importer, const TlSpoolEvent *event) {
     thread->cost += TL_COST_OF_SAMPLE;
     if (!importer->paused)
       tl_import_write_mark(importer, thread,
-                           (TlMark){.kind = TL_MARK_SAMPLE,
-                                    .value = (TlTime)MIN(raw->extra, TL_SECOND),
-                                    .stack = stack});
+                           &(TlMark){.kind = TL_MARK_SAMPLE,
+                                     .value = (TlTime)MIN(raw->extra, TL_SECOND),
+                                     .stack = stack});
     return;
   }
   tl_import_end_sampled_wait(importer, thread);

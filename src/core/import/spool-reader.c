@@ -15,8 +15,8 @@ typedef struct {
   const TlSpoolPlace *next, *end; /* its chunks yet to be read */
   char *buffer;
   uint32_t at, used, sequence;
-  bool gap, is_notes;
-  void *data;
+  bool gap;
+  void **data; /* NULL for the notes */
 } Stream;
 
 struct TlSpoolReader {
@@ -25,11 +25,11 @@ struct TlSpoolReader {
   GArray *places;  /* TlSpoolPlace, by stream and sequence */
   GArray *streams; /* Stream */
   GArray *due;     /* the streams, by the time of their next event */
-  bool first_is_spent;
+  void **data;     /* by stream; apart, since another thread uses it */
   uint64_t first_tick, bytes_read;
+  TlTime now;
   TlTime latest; /* an event from later than this has been scribbled on */
   double tick_length;
-  TlSpoolEvent event;
 };
 
 static void read_note(TlSpoolReader *reader, const TlRawEvent *note, TlRawEvent *beginning) {
@@ -117,7 +117,7 @@ static bool load_chunk(TlSpoolReader *reader, Stream *stream) {
 }
 
 /* Moves to a sound event, and gives the time at which it is due. False at the stream's end. */
-static bool look_ahead(TlSpoolReader *reader, Stream *stream, TlTime *due) {
+static inline bool look_ahead(TlSpoolReader *reader, Stream *stream, TlTime *due) {
   for (;;) {
     if (G_UNLIKELY(stream->at >= stream->used)) {
       if (!load_chunk(reader, stream))
@@ -151,6 +151,7 @@ TlSpoolReader *tl_spool_reader_open(const char *path, GError **error) {
     return NULL;
   }
 
+  reader->data = g_new0(void *, reader->places->len);
   const TlSpoolPlace *places = (const TlSpoolPlace *)reader->places->data;
   for (size_t first = 0, end; first < reader->places->len; first = end) {
     for (end = first; end < reader->places->len && places[end].stream == places[first].stream;)
@@ -158,7 +159,7 @@ TlSpoolReader *tl_spool_reader_open(const char *path, GError **error) {
     Stream stream = {.next = places + first,
                      .end = places + end,
                      .sequence = reader->facts.is_window ? places[first].sequence : 0,
-                     .is_notes = !places[first].stream};
+                     .data = places[first].stream ? &reader->data[reader->streams->len] : NULL};
     g_array_append_val(reader->streams, stream);
   }
   for (size_t i = 0; i < reader->streams->len; i++) {
@@ -175,6 +176,7 @@ void tl_spool_reader_free(TlSpoolReader *reader) {
   g_clear_pointer(&reader->places, g_array_unref);
   g_array_unref(reader->streams);
   g_array_unref(reader->due);
+  g_free(reader->data);
   if (reader->fd >= 0)
     close(reader->fd);
   g_free(reader);
@@ -184,46 +186,53 @@ const TlSpoolFacts *tl_spool_reader_facts(const TlSpoolReader *reader) {
   return &reader->facts;
 }
 
-static void settle_first(TlSpoolReader *reader) {
-  TlTime due;
-  if (look_ahead(reader, tl_time_heap_first(reader->due)->item, &due))
-    tl_time_heap_postpone(reader->due, due);
-  else
-    tl_time_heap_remove_first(reader->due);
-}
-
-const TlSpoolEvent *tl_spool_reader_next(TlSpoolReader *reader) {
-  if (reader->first_is_spent)
-    settle_first(reader);
-  reader->first_is_spent = reader->due->len > 0;
-  if (!reader->first_is_spent)
-    return NULL;
-
-  Stream *stream = tl_time_heap_first(reader->due)->item;
-  TlSpoolEvent *event = &reader->event;
-  event->time = MAX(event->time + 1, tl_time_heap_first(reader->due)->time);
-  event->stream_data = stream->is_notes ? NULL : &stream->data;
-  if (G_UNLIKELY(stream->gap)) {
-    stream->gap = false;
-    event->raw = (TlRawEvent){.type = TL_RAW_LOST};
-    event->payload_size = 0;
-    return event;
-  }
-
+/* Takes the event that a stream stands at. */
+static void read_event(Stream *stream, TlSpoolEvent *event, char **payloads) {
   const char *bytes = stream->buffer + stream->at;
-  memcpy(&event->raw, bytes, sizeof event->raw);
-  size_t size = 16U * event->raw.size;
-  event->raw.object = size > 16 ? event->raw.object : 0;
-  event->raw.value = size > 16 ? event->raw.value : 0;
-  event->raw.extra = size > 32 ? event->raw.extra : 0;
-  event->payload = bytes + sizeof event->raw;
-  event->payload_size = size - MIN(size, sizeof event->raw);
+  const TlRawEvent *raw = (const TlRawEvent *)bytes;
+  size_t size = 16U * raw->size;
+  memcpy(&event->raw, raw, offsetof(TlRawEvent, object));
+  event->raw.object = raw->object & (0 - (uint64_t)(size > 16));
+  event->raw.value = raw->value & (0 - (uint64_t)(size > 16));
+  event->raw.extra = raw->extra & (0 - (uint64_t)(size > 32));
+  event->payload = *payloads;
+  event->payload_size = size - MIN(size, sizeof *raw);
+  if (G_UNLIKELY(event->payload_size))
+    *payloads = mempcpy(*payloads, raw + 1, event->payload_size);
   stream->at += (uint32_t)size;
-  return event;
 }
 
-double tl_spool_reader_fraction(const TlSpoolReader *reader) {
-  return (double)reader->bytes_read / (double)MAX(reader->facts.bytes, 1);
+void tl_spool_reader_fill(TlSpoolReader *reader, TlSpoolBatch *batch) {
+  GArray *due = reader->due;
+  TlSpoolEvent *event = batch->events;
+  char *payloads = (char *)batch->payloads;
+  const char *no_room = payloads + sizeof batch->payloads - TL_RAW_MOST_BYTES;
+  TlTime now = reader->now;
+  for (; due->len && event < batch->events + G_N_ELEMENTS(batch->events) && payloads < no_room;
+       event++) {
+    Stream *stream = tl_time_heap_first(due)->item;
+    __builtin_prefetch((void *)((uintptr_t)event + 1024), 1);
+    event->time = now = MAX(now + 1, tl_time_heap_first(due)->time);
+    event->stream_data = stream->data;
+    if (G_UNLIKELY(stream->gap)) {
+      stream->gap = false;
+      *event = (TlSpoolEvent){{.type = TL_RAW_LOST}, now, payloads, .stream_data = stream->data};
+    } else {
+      read_event(stream, event, &payloads);
+    }
+
+    TlTime next;
+    if (G_UNLIKELY(!stream->data) && event->raw.type == TL_RAW_CUT)
+      g_array_set_size(due, 0);
+    else if (G_LIKELY(look_ahead(reader, stream, &next)))
+      tl_time_heap_postpone(due, next);
+    else
+      tl_time_heap_remove_first(due);
+  }
+  reader->now = now;
+  batch->count = (size_t)(event - batch->events);
+  batch->is_last = due->len == 0;
+  batch->fraction = (double)reader->bytes_read / (double)MAX(reader->facts.bytes, 1);
 }
 
 const char *tl_spool_event_string(const TlSpoolEvent *event, size_t offset) {

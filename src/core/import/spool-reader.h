@@ -17,6 +17,14 @@ typedef struct {
   void **stream_data; /* for the caller's use; NULL for one of the recorder's notes */
 } TlSpoolEvent;
 
+typedef struct {
+  size_t count;
+  bool is_last;
+  double fraction; /* of the spool, that has been read */
+  TlSpoolEvent events[8192];
+  uint64_t payloads[32768];
+} TlSpoolBatch;
+
 /* What the recorder's notes say of the whole run. */
 typedef struct {
   TlRawBegin begin;
@@ -32,11 +40,12 @@ void tl_spool_reader_free(TlSpoolReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlSpoolReader, tl_spool_reader_free)
 
 const TlSpoolFacts *tl_spool_reader_facts(const TlSpoolReader *reader);
-/* The next event, which lasts until the next call, or NULL. A definition comes as soon as the event
- * before it in its stream has. Where part of a stream is missing, a TL_RAW_LOST stands for it. */
-const TlSpoolEvent *tl_spool_reader_next(TlSpoolReader *reader);
+/* Reads the next events, up to the note that recording was cut. A definition comes as soon as the
+ * event before it in its stream has. Where part of a stream is missing, a TL_RAW_LOST stands for
+ * it. Of the facts, this changes only damaged. */
+void tl_spool_reader_fill(TlSpoolReader *reader, TlSpoolBatch *batch);
+/* From any thread. */
 TlTime tl_spool_reader_time(const TlSpoolReader *reader, uint64_t ticks);
-double tl_spool_reader_fraction(const TlSpoolReader *reader);
 
 /* The string at offset in the payload, or "" if there is none. */
 const char *tl_spool_event_string(const TlSpoolEvent *event, size_t offset);

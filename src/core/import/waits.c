@@ -19,11 +19,15 @@ static TlOpenWait *wait_of(GList *link) {
 static void open_wait(TlImporter *importer, TlLiveThread *thread, const TlRawEvent *event,
                       TlTime start) {
   TlOpenWait *wait = &thread->wait;
-  *wait = (TlOpenWait){.start = MAX(start, 1),
-                       .raw = *event,
-                       .stack = tl_import_thread_stack(importer, thread, event->stack),
-                       .mutex = g_steal_pointer(&thread->implied),
-                       .link.data = thread};
+  wait->start = MAX(start, 1);
+  wait->raw = *event;
+  wait->stack = tl_import_thread_stack(importer, thread, event->stack);
+  wait->mutex = g_steal_pointer(&thread->implied);
+  wait->placed = 0;
+  wait->joined = NULL;
+  wait->signal = (TlSignal){0};
+  wait->earlier = wait->stirred = 0;
+  wait->link.data = thread;
   if (G_UNLIKELY(!wait->stack && event->extra))
     wait->stack = tl_import_site(importer, thread->image, event->extra - 1);
   if (event->kind >= TL_RAW_COLLECTIVE || event->kind == TL_RAW_SLEEP)
@@ -39,9 +43,9 @@ static void open_wait(TlImporter *importer, TlLiveThread *thread, const TlRawEve
     wait->earlier = MAX(start - thread->retry.first_start, 0);
   if (event->kind == TL_RAW_BARRIER)
     tl_import_write_mark(importer, thread,
-                         (TlMark){.kind = TL_MARK_ARRIVE,
-                                  .object = tl_import_object_id(importer, wait->object),
-                                  .value = (int64_t)(uint32_t)event->value});
+                         &(TlMark){.kind = TL_MARK_ARRIVE,
+                                   .object = tl_import_object_id(importer, wait->object),
+                                   .value = (int64_t)(uint32_t)event->value});
 }
 
 static void close_wait(TlLiveThread *thread) {
@@ -70,27 +74,27 @@ static TlObjectId ending_object(TlImporter *importer, TlObjectId *id, TlObjectTy
 }
 
 /* Writes the open wait, or a part of it, with its object and its waker. */
-static void write_part(TlImporter *importer, TlLiveThread *thread, TlWait wait,
+static void write_part(TlImporter *importer, TlLiveThread *thread, TlWait *wait,
                        TlLiveObject *object, TlSignal signal) {
   const TlOpenWait *open = &thread->wait;
   bool is_ending = open->raw.kind == TL_RAW_THREAD || open->raw.kind == TL_RAW_PROCESS;
   if (!is_ending && tl_import_level(importer, open->stack) == TL_LEVEL_MODULES) {
-    wait = (TlWait){.start = wait.start, .end = wait.end, .state = TL_STATE_UNKNOWN};
+    *wait = (TlWait){.start = wait->start, .end = wait->end, .state = TL_STATE_UNKNOWN};
   } else {
     if (open->joined)
-      wait.object = ending_object(importer, &open->joined->object, TL_OBJECT_THREAD, open->joined);
+      wait->object = ending_object(importer, &open->joined->object, TL_OBJECT_THREAD, open->joined);
     else if (object)
-      wait.object = tl_import_object_id(importer, object);
+      wait->object = tl_import_object_id(importer, object);
     else if (open->placed)
-      wait.object = open->placed;
-    wait.stack = open->stack;
+      wait->object = open->placed;
+    wait->stack = open->stack;
     bool spins = open->raw.kind == TL_RAW_SPINLOCK ||
                  (open->raw.kind >= TL_RAW_COLLECTIVE && open->raw.kind < TL_RAW_START_OR_END);
-    wait.state = spins ? TL_STATE_SPINNING : TL_STATE_BLOCKED;
+    wait->state = spins ? TL_STATE_SPINNING : TL_STATE_BLOCKED;
     if (signal.time && signal.thread != thread->id) {
-      wait.signal = signal.time;
-      wait.waker = signal.thread;
-      wait.waker_stack = signal.stack;
+      wait->signal = signal.time;
+      wait->waker = signal.thread;
+      wait->waker_stack = signal.stack;
     }
   }
   tl_import_write_wait(importer, thread, wait);
@@ -104,7 +108,7 @@ void tl_import_abandon_wait(TlImporter *importer, TlLiveThread *thread, TlOutcom
                  .end = open->stirred ? open->stirred : importer->now,
                  .earlier = open->earlier,
                  .outcome = (uint8_t)(open->stirred ? TL_OUTCOME_INTERRUPTED : outcome)};
-  write_part(importer, thread, wait, open->object, (TlSignal){0});
+  write_part(importer, thread, &wait, open->object, (TlSignal){0});
   close_wait(thread);
 }
 
@@ -158,7 +162,7 @@ void tl_import_signal(TlImporter *importer, TlLiveThread *thread, const TlRawEve
   if (!object)
     return;
   TlSync *sync = tl_live_object_sync(object);
-  sync->last = signal;
+  sync->last = (TlSignal){importer->now, thread->id, signal.stack};
   sync->last_was_used = false;
 
   bool to_all = event->flags & TL_RAW_BROADCAST;
@@ -173,23 +177,23 @@ void tl_import_signal(TlImporter *importer, TlLiveThread *thread, const TlRawEve
       sync->pending = g_array_new(false, false, sizeof signal);
     drop_stale_signals(sync);
     if (sync->pending->len < sync->waiters.length)
-      g_array_append_val(sync->pending, signal);
+      g_array_append_vals(sync->pending, &sync->last, 1);
   }
 
   if (event->kind != TL_RAW_ONCE && !tl_object_type_is_lock(object->type) &&
       tl_import_level(importer, signal.stack) != TL_LEVEL_MODULES)
     tl_import_write_mark(importer, thread,
-                         (TlMark){.kind = to_all                            ? TL_MARK_BROADCAST
-                                          : event->kind == TL_RAW_SEMAPHORE ? TL_MARK_POST
-                                                                            : TL_MARK_NOTIFY,
-                                  .object = tl_import_object_id(importer, object),
-                                  .stack = signal.stack});
+                         &(TlMark){.kind = to_all                            ? TL_MARK_BROADCAST
+                                           : event->kind == TL_RAW_SEMAPHORE ? TL_MARK_POST
+                                                                             : TL_MARK_NOTIFY,
+                                   .object = tl_import_object_id(importer, object),
+                                   .stack = signal.stack});
 }
 
 static void mark_take(TlImporter *importer, TlLiveThread *thread, TlLiveObject *semaphore) {
   tl_import_write_mark(
       importer, thread,
-      (TlMark){.kind = TL_MARK_TAKE, .object = tl_import_object_id(importer, semaphore)});
+      &(TlMark){.kind = TL_MARK_TAKE, .object = tl_import_object_id(importer, semaphore)});
 }
 
 /* A thread that takes a semaphore without waiting uses up a post that was meant for a waiter. */
@@ -228,47 +232,49 @@ static TlSignal complete_round(TlLiveThread *thread) {
 }
 
 /* If the mutex was released after the notify or the deadline, the rest was a wait for it. */
-static void end_condition_wait(TlImporter *importer, TlLiveThread *thread, TlWait wait,
+static void end_condition_wait(TlImporter *importer, TlLiveThread *thread, TlWait *wait,
                                TlTime overdue) {
   TlOpenWait *open = &thread->wait;
   TlSignal notify = {0};
-  if (wait.outcome == TL_OUTCOME_SIGNALLED)
+  if (wait->outcome == TL_OUTCOME_SIGNALLED)
     notify = take_signal(open, importer->now);
 
   TlSync *mutex = open->mutex ? open->mutex->sync : NULL;
-  TlTime woken = MAX(notify.time ? notify.time : wait.end - overdue, wait.start) + 1;
-  TlTime blocked = wait.end;
+  TlTime woken = MAX(notify.time ? notify.time : wait->end - overdue, wait->start) + 1;
+  TlTime blocked = wait->end;
   if (mutex && mutex->last.thread != thread->id && mutex->last.time >= woken) {
     blocked = mutex->before_last.time >= woken ? woken : MAX(woken, mutex->last_taken);
     blocked = MIN(blocked, mutex->last.time);
     mutex->last_was_used = true;
   }
 
-  TlTime end = wait.end;
-  wait.end = blocked;
+  TlTime end = wait->end;
+  wait->end = blocked;
   write_part(importer, thread, wait, open->object, notify);
   if (blocked < end)
-    write_part(importer, thread, (TlWait){.start = blocked, .end = end}, open->mutex, mutex->last);
+    write_part(importer, thread, &(TlWait){.start = blocked, .end = end}, open->mutex, mutex->last);
 }
 
 /* A wait for a thread or process. If that had already ended, the call did not block. */
-static void end_join(TlImporter *importer, TlLiveThread *thread, TlWait wait, TlLiveThread *ender) {
+static void end_join(TlImporter *importer, TlLiveThread *thread, TlWait *wait,
+                     TlLiveThread *ender) {
   const TlThread *row = tl_run_thread(importer->run, ender->id);
-  if (row->end > wait.start)
+  if (row->end > wait->start)
     write_part(
         importer, thread, wait, NULL,
         (TlSignal){row->end, ender->id, ender->exit_stack ? ender->exit_stack : row->entry_stack});
   else
     tl_import_write_mark(
         importer, thread,
-        (TlMark){.kind = TL_MARK_JOIN, .value = ender->id, .stack = thread->wait.stack});
+        &(TlMark){.kind = TL_MARK_JOIN, .value = ender->id, .stack = thread->wait.stack});
 }
 
-static void end_process_wait(TlImporter *importer, TlLiveThread *thread, TlWait wait, int32_t pid) {
+static void end_process_wait(TlImporter *importer, TlLiveThread *thread, TlWait *wait,
+                             int32_t pid) {
   TlLiveProcess *child = tl_import_find_process(importer, thread->process->pid_namespace, pid);
   if (!child) {
     child = thread->process->last_ended_child;
-    if (child && tl_run_process(importer->run, child->id)->end <= wait.start)
+    if (child && tl_run_process(importer->run, child->id)->end <= wait->start)
       child = NULL;
   }
   if (!child || !child->ended) {
@@ -276,13 +282,13 @@ static void end_process_wait(TlImporter *importer, TlLiveThread *thread, TlWait 
     return;
   }
   tl_run_thread(importer->run, child->main->id)->closed_stack = thread->wait.stack;
-  if (tl_run_process(importer->run, child->id)->end > wait.start)
-    wait.object = ending_object(importer, &child->object, TL_OBJECT_PROCESS, child->ender);
-  wait.outcome = TL_OUTCOME_SIGNALLED;
+  if (tl_run_process(importer->run, child->id)->end > wait->start)
+    wait->object = ending_object(importer, &child->object, TL_OBJECT_PROCESS, child->ender);
+  wait->outcome = TL_OUTCOME_SIGNALLED;
   end_join(importer, thread, wait, child->ender);
 }
 
-static void end_signalled_wait(TlImporter *importer, TlLiveThread *thread, TlWait wait) {
+static void end_signalled_wait(TlImporter *importer, TlLiveThread *thread, TlWait *wait) {
   TlOpenWait *open = &thread->wait;
   TlSync *sync = open->object->sync;
   TlSignal signal;
@@ -306,9 +312,9 @@ static void end_signalled_wait(TlImporter *importer, TlLiveThread *thread, TlWai
     break;
   default:
     signal = use_last(sync, open->raw.flags & TL_RAW_READER ? &sync->last_exclusive : &sync->last,
-                      wait.start, importer->now);
+                      wait->start, importer->now);
   }
-  if (signal.time || wait.end - wait.start >= NEVER_BLOCKED)
+  if (signal.time || wait->end - wait->start >= NEVER_BLOCKED)
     write_part(importer, thread, wait, open->object, signal);
 }
 
@@ -342,15 +348,15 @@ void tl_import_end_wait(TlImporter *importer, TlLiveThread *thread, const TlRawE
     tl_run_thread(importer->run, open->joined->id)->closed_stack = open->stack;
 
   if (open->raw.kind == TL_RAW_CONDITION && open->object)
-    end_condition_wait(importer, thread, wait, (TlTime)MIN(event->value, (uint64_t)wait.end));
+    end_condition_wait(importer, thread, &wait, (TlTime)MIN(event->value, (uint64_t)wait.end));
   else if (open->raw.kind == TL_RAW_PROCESS)
-    end_process_wait(importer, thread, wait, (int32_t)event->value);
+    end_process_wait(importer, thread, &wait, (int32_t)event->value);
   else if (done && open->joined && open->joined->ended)
-    end_join(importer, thread, wait, open->joined);
+    end_join(importer, thread, &wait, open->joined);
   else if (done && open->object)
-    end_signalled_wait(importer, thread, wait);
+    end_signalled_wait(importer, thread, &wait);
   else
-    write_part(importer, thread, wait, open->object, (TlSignal){0});
+    write_part(importer, thread, &wait, open->object, (TlSignal){0});
 
   /* Only these two can be waited on again at once after a wake; the rest were then acquired. */
   bool may_retry = open->raw.kind == TL_RAW_CONDITION || open->raw.kind == TL_RAW_FUTEX;

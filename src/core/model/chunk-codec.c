@@ -1,30 +1,26 @@
 #include "core/model/chunk-codec.h"
 
+#include "core/model/column.h"
+
 #include <zstd.h>
 
 #define HEADER_SIZE 9
+#define HAS_PATTERNS 128
 #define MOST_TIMES 3
+#define MOST_WORDS (TL_LARGEST_RECORD / sizeof(Word))
+#define PLACE_BITS 14
 
-/* In halves, which vector units handle several times as fast. Only 8-byte fields use high. */
-typedef struct {
-  uint32_t low[TL_CHUNK_RECORDS], high[TL_CHUNK_RECORDS];
-} Column;
-
-static inline uint64_t value_of(const Column *column, size_t i) {
-  return (uint64_t)column->high[i] << 32 | column->low[i];
-}
-
-static inline void set_value(Column *column, size_t i, uint64_t value) {
-  column->low[i] = (uint32_t)value;
-  column->high[i] = (uint32_t)(value >> 32);
-}
+typedef uint64_t __attribute__((may_alias)) Word;
 
 /* What one thread needs to pack and unpack, kept because making it costs more than a chunk. */
 typedef struct {
   ZSTD_CCtx *packer;
   ZSTD_DCtx *unpacker;
-  Column column, times[MOST_TIMES];
-  uint8_t plain[HEADER_SIZE + TL_CHUNK_FIELDS * (1 + 8 * TL_CHUNK_RECORDS)];
+  TlColumn column, numbers, times[MOST_TIMES];
+  uint64_t steps[MOST_TIMES][TL_CHUNK_RECORDS]; /* from each time to the next */
+  uint16_t places[1 << PLACE_BITS];             /* open addressing: the number of a pattern */
+  Word patterns[TL_CHUNK_RECORDS * MOST_WORDS];
+  uint8_t plain[HEADER_SIZE + (TL_LARGEST_RECORD + 2) * (TL_CHUNK_RECORDS + 1)];
 } Bench;
 
 static void bench_free(void *data) {
@@ -48,36 +44,30 @@ static Bench *own_bench(void) {
   return bench;
 }
 
-/* The offsets of the time fields, which come first. */
-static size_t list_times(const TlLayout *layout, size_t offsets[MOST_TIMES]) {
-  size_t n_times = 0;
-  for (; n_times < MOST_TIMES && layout->fields[n_times].type == TL_FIELD_TIME; n_times++)
-    offsets[n_times] = layout->fields[n_times].offset;
-  return n_times;
+/* A record as words, of which some are times. */
+typedef struct {
+  size_t n_words, n_times;
+  size_t times[MOST_TIMES];
+} Shape;
+
+static Shape shape_of(const TlLayout *layout) {
+  Shape shape = {layout->size / sizeof(Word)};
+  for (; shape.n_times < MOST_TIMES && layout->fields[shape.n_times].type == TL_FIELD_TIME;
+       shape.n_times++)
+    shape.times[shape.n_times] = layout->fields[shape.n_times].offset / sizeof(Word);
+  return shape;
 }
 
-#define AT(Type, bytes, i) (*(Type *)((bytes) + (i)*stride))
-#define EACH(i) _Pragma("GCC unroll 4") for (size_t i = 0; (i) < count; (i)++)
-
-static void gather(Column *restrict column, const char *restrict field, size_t size, size_t stride,
-                   size_t count) {
-  if (size == 1)
-    EACH(i) column->low[i] = AT(const uint8_t, field, i);
-  else if (size == 4)
-    EACH(i) column->low[i] = AT(const uint32_t, field, i);
-  else
-    EACH(i) set_value(column, i, AT(const uint64_t, field, i));
-}
-
-static void scatter(const Column *restrict column, char *restrict field, size_t size, size_t stride,
-                    size_t count) {
-  if (size == 1)
-    EACH(i) AT(uint8_t, field, i) = (uint8_t)column->low[i];
-  else if (size == 4)
-    EACH(i) AT(uint32_t, field, i) = column->low[i];
-  else
-    EACH(i) AT(uint64_t, field, i) = value_of(column, i);
-}
+/* Calls an inline function with a shape's sizes as constants, so that it has no inner loops. */
+#define IF_SHAPE(words, times, function, ...)                                                      \
+  shape.n_words == (words) && shape.n_times == (times) ? function(words, times, __VA_ARGS__)
+#define BY_SHAPE(function, ...)                                                                    \
+  (IF_SHAPE(7, 3, function, __VA_ARGS__)                                                           \
+   : IF_SHAPE(6, 2, function, __VA_ARGS__)                                                         \
+   : IF_SHAPE(4, 1, function, __VA_ARGS__)                                                         \
+   : IF_SHAPE(3, 2, function, __VA_ARGS__)                                                         \
+   : function(shape.n_words, shape.n_times, __VA_ARGS__))
+#define EACH(i, count) _Pragma("GCC unroll 8") for (size_t i = 0; (i) < (count); (i)++)
 
 static uint64_t zigzag(uint64_t difference) {
   return (difference << 1) ^ (0 - (difference >> 63));
@@ -87,77 +77,62 @@ static uint64_t unzigzag(uint64_t code) {
   return (code >> 1) ^ (0 - (code & 1));
 }
 
-static unsigned width_of(const uint32_t *half, size_t count) {
-  uint32_t bits = 0;
-  for (size_t i = 0; i < count; i++)
-    bits |= half[i];
-  return bits ? (g_bit_storage(bits) + 7) / 8 : 0;
-}
-
-static uint8_t *write_planes(uint8_t *restrict out, const Column *restrict column, size_t size,
-                             size_t count) {
-  unsigned width = size == 8 ? width_of(column->high, count) : 0;
-  width = width ? 4 + width : width_of(column->low, count);
-  *out++ = (uint8_t)width;
-  for (unsigned plane = 0; plane < width; plane++, out += count) {
-    const uint32_t *half = plane < 4 ? column->low : column->high;
-    for (size_t i = 0; i < count; i++)
-      out[i] = (uint8_t)(half[i] >> (8 * (plane % 4)));
+/* Fills the bench's times, numbers and patterns, and returns how many patterns there are. */
+G_ALWAYS_INLINE static inline size_t take_apart(size_t n_words, size_t n_times, const Shape shape,
+                                                const Word *restrict mask, Bench *restrict bench,
+                                                const Word *restrict record, size_t count) {
+  unsigned bits = MIN(g_bit_storage(count) + 2, PLACE_BITS);
+  memset(bench->places, 0, sizeof *bench->places << bits);
+  size_t n_patterns = 0;
+  uint64_t time = n_times ? record[shape.times[0]] : 0;
+  for (size_t i = 0; i < count; i++, record += n_words) {
+    EACH(t, n_times) {
+      tl_column_set(&bench->times[t], i, zigzag(record[shape.times[t]] - time));
+      time = record[shape.times[t]];
+    }
+    /* The first word of a record with times is one of them. */
+    size_t skipped = n_times > 0;
+    uint64_t hash = 0, pattern[MOST_WORDS];
+    EACH(w, n_words) {
+      pattern[w] = w < skipped ? 0 : record[w] & mask[w];
+      hash = (hash + pattern[w]) * UINT64_C(0x9e3779b97f4a7c15);
+    }
+    for (size_t place = hash >> (64 - bits);; place = (place + 1) & ((1U << bits) - 1)) {
+      size_t number = bench->numbers.low[i] = bench->places[place];
+      if (G_UNLIKELY(!number)) {
+        EACH(w, n_words) bench->patterns[n_patterns * n_words + w] = pattern[w];
+        bench->places[place] = (uint16_t)++n_patterns;
+        break;
+      }
+      uint64_t differs = 0;
+      EACH(w, n_words) {
+        differs |= w < skipped ? 0 : bench->patterns[(number - 1) * n_words + w] ^ pattern[w];
+      }
+      if (G_LIKELY(!differs))
+        break;
+    }
   }
-  return out;
-}
-
-static void read_planes(const uint8_t *restrict in, unsigned width, Column *restrict column,
-                        size_t size, size_t count) {
-  if (width == 0)
-    memset(column->low, 0, count * sizeof *column->low);
-  if (width <= 4 && size == 8)
-    memset(column->high, 0, count * sizeof *column->high);
-  for (unsigned plane = 0; plane < width; plane++, in += count) {
-    uint32_t *half = plane < 4 ? column->low : column->high;
-    if (plane % 4 == 0)
-      for (size_t i = 0; i < count; i++)
-        half[i] = in[i];
-    else
-      for (size_t i = 0; i < count; i++)
-        half[i] |= (uint32_t)in[i] << (8 * (plane % 4));
-  }
-}
-
-static bool exceeds(const uint32_t *values, size_t count, uint64_t limit) {
-  uint32_t most = (uint32_t)MIN(limit, UINT32_MAX), found = 0;
-  for (size_t i = 0; i < count; i++)
-    found |= values[i] > most;
-  return found;
+  return n_patterns;
 }
 
 GBytes *tl_chunk_codec_pack(const TlLayout *layout, const void *records, uint32_t count) {
   Bench *bench = own_bench();
-  Column *column = &bench->column;
-  const char *bytes = records;
-  const size_t stride = layout->size;
-  size_t times[MOST_TIMES] = {0};
-  size_t n_times = list_times(layout, times);
+  const Shape shape = shape_of(layout);
+  const TlField *others = layout->fields + shape.n_times, *end = layout->fields + layout->n_fields;
+  Word mask[MOST_WORDS] = {0};
+  for (const TlField *field = others; field < end; field++)
+    memset((char *)mask + field->offset, 0xff, field->size);
+  size_t n_patterns = BY_SHAPE(take_apart, shape, mask, bench, records, count);
 
-  uint64_t base = GUINT64_TO_LE(n_times ? AT(const uint64_t, bytes + times[0], 0) : 0);
-  memcpy(bench->plain, &base, sizeof base);
-  bench->plain[sizeof base] = (uint8_t)layout->n_fields;
-  uint8_t *out = bench->plain + HEADER_SIZE;
-
-  for (size_t f = 0, time = 0; f < layout->n_fields; f++) {
-    const char *field = bytes + layout->fields[f].offset;
-    if (layout->fields[f].type != TL_FIELD_TIME) {
-      gather(column, field, layout->fields[f].size, stride, count);
-    } else {
-      size_t lag = time == 0;
-      const char *before = bytes + times[lag ? n_times - 1 : time - 1];
-      set_value(column, 0, 0);
-      for (size_t i = lag; i < count; i++)
-        set_value(column, i,
-                  zigzag(AT(const uint64_t, field, i) - AT(const uint64_t, before, i - lag)));
-      time++;
-    }
-    out = write_planes(out, column, layout->fields[f].size, count);
+  uint64_t base = GUINT64_TO_LE(shape.n_times ? ((const Word *)records)[shape.times[0]] : 0);
+  uint8_t *out = mempcpy(bench->plain, &base, sizeof base);
+  *out++ = (uint8_t)(HAS_PATTERNS + layout->n_fields);
+  for (size_t t = 0; t < shape.n_times; t++)
+    out = tl_column_write(&bench->times[t], sizeof(TlTime), count, out);
+  out = tl_column_write(&bench->numbers, sizeof(uint32_t), count, out);
+  for (const TlField *field = others; field < end; field++) {
+    tl_column_gather(&bench->column, field, bench->patterns, layout->size, n_patterns);
+    out = tl_column_write(&bench->column, field->size, n_patterns, out);
   }
 
   size_t size = (size_t)(out - bench->plain), room = ZSTD_compressBound(size);
@@ -167,26 +142,53 @@ GBytes *tl_chunk_codec_pack(const TlLayout *layout, const void *records, uint32_
   return g_bytes_new_take(g_realloc(packed, size), size);
 }
 
-/* Turns differences into times, and checks their order. Inline, for a loop for each n_times. */
-G_ALWAYS_INLINE static inline bool sum_times(const TlLayout layout, const Column *restrict steps,
-                                             size_t n_times, char *restrict records, size_t count,
-                                             uint64_t time, uint64_t limit) {
-  size_t times[MOST_TIMES] = {0};
-  list_times(&layout, times);
+/* The reverse of take_apart(), from the first time. Returns the last. */
+G_ALWAYS_INLINE static inline uint64_t put_together(size_t n_words, size_t n_times,
+                                                    const Shape shape, const Bench *restrict bench,
+                                                    Word *restrict record, size_t count,
+                                                    uint64_t time) {
+  for (size_t i = 0, n_patterns = 0; i < count; i++, record += n_words) {
+    size_t number = bench->numbers.low[i];
+    n_patterns += !number;
+    memcpy(record, &bench->patterns[((number ? number : n_patterns) - 1) * n_words],
+           n_words * sizeof(Word));
+    EACH(t, n_times) record[shape.times[t]] = time += bench->steps[t][i];
+  }
+  return time;
+}
+
+static bool is_in_order(const TlLayout *layout, Shape shape, const Word *record, size_t count,
+                        uint64_t limit) {
   bool bad = false;
   TlTime last_end = 0;
-  for (size_t i = 0; i < count; i++, records += layout.size) {
-#pragma GCC unroll 3
-    for (size_t t = 0; t < n_times; t++) {
-      time += unzigzag(value_of(&steps[t], i));
-      *(uint64_t *)(records + times[t]) = time;
-      bad |= time > limit;
-    }
-    TlTime end = tl_layout_end(&layout, records);
-    bad |= (end < last_end) | (end < tl_layout_start(&layout, records));
+  for (size_t i = 0; i < count; i++, record += shape.n_words) {
+    EACH(t, shape.n_times) bad |= record[shape.times[t]] > limit;
+    TlTime end = tl_layout_end(layout, record);
+    bad |= (end < last_end) | (end < tl_layout_start(layout, record));
     last_end = end;
   }
   return !bad;
+}
+
+/* Returns where the patterns' columns end, or NULL if they are not sound. */
+static const uint8_t *read_patterns(Bench *bench, const TlLayout *layout, size_t first_field,
+                                    size_t n_fields, size_t count, const uint8_t *in,
+                                    const uint8_t *end, const uint64_t *limits) {
+  uint32_t n_patterns = 0;
+  for (size_t i = 0; i < count; i++)
+    n_patterns += !bench->numbers.low[i];
+  if (tl_column_exceeds(&bench->numbers, count, n_patterns))
+    return NULL;
+  memset(bench->patterns, 0, n_patterns * layout->size);
+  for (const TlField *field = layout->fields + first_field; field < layout->fields + n_fields;
+       field++) {
+    if (!(in = tl_column_read(&bench->column, field->size, n_patterns, in, end)) ||
+        (field->type != TL_FIELD_NUMBER &&
+         tl_column_exceeds(&bench->column, n_patterns, limits[field->type])))
+      return NULL;
+    tl_column_scatter(&bench->column, field, bench->patterns, layout->size, n_patterns);
+  }
+  return in;
 }
 
 GBytes *tl_chunk_codec_unpack(const TlLayout *layout, GBytes *packed, uint32_t count,
@@ -199,34 +201,31 @@ GBytes *tl_chunk_codec_unpack(const TlLayout *layout, GBytes *packed, uint32_t c
 
   uint64_t base;
   memcpy(&base, bench->plain, sizeof base);
-  size_t n_fields = bench->plain[sizeof base];
-  size_t n_times = list_times(layout, (size_t[MOST_TIMES]){0});
-  if (n_fields > layout->n_fields || n_fields < n_times)
+  const Shape shape = shape_of(layout);
+  size_t n_fields = bench->plain[sizeof base] % HAS_PATTERNS;
+  if (n_fields > layout->n_fields || n_fields < shape.n_times)
     return NULL;
 
-  g_autofree char *records = g_malloc0_n(count, layout->size);
   const uint8_t *in = bench->plain + HEADER_SIZE, *end = bench->plain + size;
-  for (size_t f = 0; f < n_fields; f++) {
-    const TlField *field = &layout->fields[f];
-    if (in == end || *in > field->size || (size_t)*in * count >= (size_t)(end - in))
-      return NULL;
-    unsigned width = *in++;
-    if (f < n_times) {
-      read_planes(in, width, &bench->times[f], field->size, count);
-    } else if (width > 0) {
-      read_planes(in, width, &bench->column, field->size, count);
-      if (field->type != TL_FIELD_NUMBER && exceeds(bench->column.low, count, limits[field->type]))
-        return NULL;
-      scatter(&bench->column, records + field->offset, field->size, layout->size, count);
-    }
-    in += width * count;
+  uint64_t step_bits = 0;
+  for (size_t t = 0; t < shape.n_times; t++) {
+    in = tl_column_read(&bench->column, sizeof(TlTime), count, in, end);
+    for (size_t i = 0; in && i < count; i++)
+      step_bits |= bench->steps[t][i] = unzigzag(tl_column_get(&bench->column, i));
   }
+  if (bench->plain[sizeof base] >= HAS_PATTERNS)
+    in = tl_column_read(&bench->numbers, sizeof(uint32_t), count, in, end);
+  else
+    memset(bench->numbers.low, 0, count * sizeof *bench->numbers.low);
+  if (!in || read_patterns(bench, layout, shape.n_times, n_fields, count, in, end, limits) != end)
+    return NULL;
 
-#define SUM_TIMES(n)                                                                               \
-  sum_times(*layout, bench->times, n, records, count, GUINT64_FROM_LE(base), limits[TL_FIELD_TIME])
-  if (in != end || !(n_times == 3   ? SUM_TIMES(3)
-                     : n_times == 2 ? SUM_TIMES(2)
-                                    : SUM_TIMES(n_times)))
+  g_autofree Word *records = g_malloc_n(count, layout->size);
+  uint64_t first = GUINT64_FROM_LE(base), limit = limits[TL_FIELD_TIME];
+  uint64_t last = BY_SHAPE(put_together, shape, bench, records, count, first);
+  /* Most chunks' times only rise, by steps too small to wrap round. */
+  bool rises = shape.n_times > 0 && step_bits < UINT64_C(1) << 48 && first <= last && last <= limit;
+  if (!rises && !is_in_order(layout, shape, records, count, limit))
     return NULL;
   return g_bytes_new_take(g_steal_pointer(&records), count * layout->size);
 }

@@ -1,5 +1,6 @@
 /* The stored order of each record's fields. Times are packed as steps from one time field to the
- * next, so each record begins with its times, at most three and the earliest first. */
+ * next, so each list begins with its times, at most three and the earliest first. A record that has
+ * any also has one as its first member. */
 #include "core/model/events.h"
 
 #include <stddef.h>
@@ -7,7 +8,7 @@
 #define FIELD(Record, name, type)                                                                  \
   { offsetof(Record, name), sizeof((Record){0}.name), TL_FIELD_##type }
 #define LAYOUT(Record, start, end, fields)                                                         \
-  { sizeof(Record), offsetof(Record, start), offsetof(Record, end), G_N_ELEMENTS(fields), fields }
+  sizeof(Record), offsetof(Record, start), offsetof(Record, end), G_N_ELEMENTS(fields), fields
 
 static const TlField wait_fields[] = {
     FIELD(TlWait, start, TIME),        FIELD(TlWait, signal, TIME),
@@ -63,16 +64,27 @@ static const TlField tally_fields[] = {
     FIELD(TlTally, count, NUMBER),
 };
 
+static const TlField slice_fields[] = {
+    FIELD(TlSlice, start, TIME),     FIELD(TlSlice, end, TIME),
+    FIELD(TlSlice, time[0], NUMBER), FIELD(TlSlice, time[1], NUMBER),
+    FIELD(TlSlice, time[2], NUMBER), FIELD(TlSlice, time[3], NUMBER),
+    FIELD(TlSlice, time[4], NUMBER), FIELD(TlSlice, time[5], NUMBER),
+    FIELD(TlSlice, area, NUMBER),    FIELD(TlSlice, highest, NUMBER),
+};
+
 const TlLayout *tl_stream_kind_layout(TlStreamKind kind) {
   static const TlLayout layouts[TL_N_STREAM_KINDS] = {
-      [TL_STREAM_WAITS] = LAYOUT(TlWait, start, end, wait_fields),
-      [TL_STREAM_HOLDS] = LAYOUT(TlHold, start, end, hold_fields),
-      [TL_STREAM_MARKS] = LAYOUT(TlMark, time, time, mark_fields),
-      [TL_STREAM_PATH] = LAYOUT(TlSegment, start, end, segment_fields),
-      [TL_STREAM_STEPS] = LAYOUT(TlStep, start, end, step_fields),
-      [TL_STREAM_TALLIES] = LAYOUT(TlTally, slot, slot, tally_fields),
-      [TL_STREAM_VISITS] = LAYOUT(TlExtent, start, end, extent_fields),
-      [TL_STREAM_SPANS] = LAYOUT(TlExtent, start, end, extent_fields),
+      [TL_STREAM_WAITS] = {LAYOUT(TlWait, start, end, wait_fields)},
+      [TL_STREAM_HOLDS] = {LAYOUT(TlHold, start, end, hold_fields), .may_nest = true},
+      [TL_STREAM_MARKS] = {LAYOUT(TlMark, time, time, mark_fields)},
+      [TL_STREAM_PATH] = {LAYOUT(TlSegment, start, end, segment_fields)},
+      [TL_STREAM_STEPS] = {LAYOUT(TlStep, start, end, step_fields)},
+      [TL_STREAM_TALLIES] = {LAYOUT(TlTally, slot, slot, tally_fields)},
+      [TL_STREAM_VISITS] = {LAYOUT(TlExtent, start, end, extent_fields), .may_nest = true},
+      [TL_STREAM_SPANS] = {LAYOUT(TlExtent, start, end, extent_fields), .may_nest = true},
+      [TL_STREAM_WAIT_SLICES] = {LAYOUT(TlSlice, start, end, slice_fields)},
+      [TL_STREAM_PATH_SLICES] = {LAYOUT(TlSlice, start, end, slice_fields)},
+      [TL_STREAM_STEP_SLICES] = {LAYOUT(TlSlice, start, end, slice_fields)},
   };
   return &layouts[kind];
 }

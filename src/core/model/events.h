@@ -139,16 +139,30 @@ typedef struct {
   int64_t slot; /* orders the stream, in place of a time */
 } TlTally;
 
+#define TL_SLICE_CHANNELS 6
+
+/* What a lane of the timeline held in a part of the run. See analysis/lanes/slices.h. */
+typedef struct {
+  TlTime start;
+  TlTime end;
+  TlTime time[TL_SLICE_CHANNELS]; /* from channel 1 on */
+  uint64_t area;
+  uint32_t highest;
+} TlSlice;
+
 /* The numbers are stored in results: only append. */
 typedef enum {
-  TL_STREAM_WAITS,   /* TlWait, for each thread */
-  TL_STREAM_HOLDS,   /* TlHold, for each thread */
-  TL_STREAM_MARKS,   /* TlMark, for each thread */
-  TL_STREAM_PATH,    /* TlSegment */
-  TL_STREAM_STEPS,   /* TlStep */
-  TL_STREAM_TALLIES, /* TlTally */
-  TL_STREAM_VISITS,  /* TlExtent, for each thread: its parts in parallel regions */
-  TL_STREAM_SPANS,   /* TlExtent, for each thread: its requests, tasks or frames */
+  TL_STREAM_WAITS,       /* TlWait, for each thread */
+  TL_STREAM_HOLDS,       /* TlHold, for each thread */
+  TL_STREAM_MARKS,       /* TlMark, for each thread */
+  TL_STREAM_PATH,        /* TlSegment */
+  TL_STREAM_STEPS,       /* TlStep */
+  TL_STREAM_TALLIES,     /* TlTally */
+  TL_STREAM_VISITS,      /* TlExtent, for each thread: its parts in parallel regions */
+  TL_STREAM_SPANS,       /* TlExtent, for each thread: its requests, tasks or frames */
+  TL_STREAM_WAIT_SLICES, /* TlSlice, for each thread */
+  TL_STREAM_PATH_SLICES, /* TlSlice, for each thread and for the whole */
+  TL_STREAM_STEP_SLICES, /* TlSlice */
   TL_N_STREAM_KINDS,
 } TlStreamKind;
 
@@ -171,6 +185,8 @@ typedef struct {
   uint8_t type; /* TlFieldType */
 } TlField;
 
+#define TL_LARGEST_RECORD 128
+
 /* A record's fields, in their stored order. Fields may be appended: older chunks read as zero. */
 typedef struct {
   size_t size;
@@ -178,6 +194,7 @@ typedef struct {
   size_t end_offset;   /* of the time at which it ends, by which records are in order */
   size_t n_fields;
   const TlField *fields;
+  bool may_nest;
 } TlLayout;
 
 const TlLayout *tl_stream_kind_layout(TlStreamKind kind);

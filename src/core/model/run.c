@@ -125,13 +125,11 @@ void tl_run_diagnose(TlRun *run, TlSeverity severity, const char *format, ...) {
   add_row(run->diagnostics, &(TlDiagnostic){severity, tl_run_intern(run, text)});
 }
 
-TlStream *tl_run_open_stream(TlRun *run, TlStreamKind kind, TlThreadId thread) {
+TlStream *tl_run_add_stream(TlRun *run, TlStreamKind kind, TlThreadId thread) {
   GPtrArray *streams = run->streams[kind];
-  if (G_UNLIKELY(thread >= streams->len))
+  if (thread >= streams->len)
     g_ptr_array_set_size(streams, (int)thread + 1);
-  if (G_UNLIKELY(!streams->pdata[thread]))
-    streams->pdata[thread] = tl_stream_new(kind, run->shelf);
-  return streams->pdata[thread];
+  return streams->pdata[thread] = tl_stream_new(kind, run->shelf);
 }
 
 TlStream *tl_run_take_stream(TlRun *run, TlStreamKind kind, TlThreadId thread) {
@@ -143,11 +141,19 @@ const TlStream *tl_run_stream(const TlRun *run, TlStreamKind kind, TlThreadId th
   return thread < run->streams[kind]->len ? run->streams[kind]->pdata[thread] : NULL;
 }
 
+uint64_t tl_run_count(const TlRun *run, TlStreamKind kind) {
+  uint64_t count = 0;
+  for (guint i = 0; i < run->streams[kind]->len; i++)
+    count += tl_stream_length(run->streams[kind]->pdata[i]);
+  return count;
+}
+
 void tl_run_seal(TlRun *run) {
   for (size_t kind = 0; kind < TL_N_STREAM_KINDS; kind++)
     for (size_t thread = 0; thread < run->streams[kind]->len; thread++)
       if (run->streams[kind]->pdata[thread])
         tl_stream_seal(run->streams[kind]->pdata[thread]);
+  tl_shelf_settle(run->shelf);
   tl_shelf_set_limit(run->shelf, TL_FIELD_TIME, (uint64_t)CLAMP(run->wall, 0, TL_TIME_MAX));
   tl_shelf_set_limit(run->shelf, TL_FIELD_THREAD, TL_LAST_ID(run->threads));
   tl_shelf_set_limit(run->shelf, TL_FIELD_OBJECT, TL_LAST_ID(run->objects));

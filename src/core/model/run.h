@@ -208,8 +208,14 @@ TlProcessId tl_run_add_process(TlRun *run, const TlProcess *process);
 TlThreadId tl_run_add_thread(TlRun *run, const TlThread *thread);
 TlObjectId tl_run_add_object(TlRun *run, const TlObject *object);
 void tl_run_diagnose(TlRun *run, TlSeverity severity, const char *format, ...) G_GNUC_PRINTF(3, 4);
+TlStream *tl_run_add_stream(TlRun *run, TlStreamKind kind, TlThreadId thread);
 /* The stream to write to, made on first use. */
-TlStream *tl_run_open_stream(TlRun *run, TlStreamKind kind, TlThreadId thread);
+static inline TlStream *tl_run_open_stream(TlRun *run, TlStreamKind kind, TlThreadId thread) {
+  const GPtrArray *streams = run->streams[kind];
+  return G_LIKELY(thread < streams->len && streams->pdata[thread])
+             ? streams->pdata[thread]
+             : tl_run_add_stream(run, kind, thread);
+}
 /* Empties a stream's place, and returns the stream, or NULL. */
 TlStream *tl_run_take_stream(TlRun *run, TlStreamKind kind, TlThreadId thread);
 /* Seals every stream, and limits the ids in their records to the rows that the tables now have. */
@@ -253,3 +259,5 @@ const TlFrameId *tl_run_stack_frames(const TlRun *run, TlStackId id, uint32_t *d
 TlFrameId tl_run_entry_frame(const TlRun *run, TlThreadId id);
 /* NULL, an empty stream, if it has no records. The path and the steps are at thread 0. */
 const TlStream *tl_run_stream(const TlRun *run, TlStreamKind kind, TlThreadId thread);
+/* The records of one kind, in all threads. O(threads). */
+uint64_t tl_run_count(const TlRun *run, TlStreamKind kind);

@@ -10,8 +10,8 @@
 typedef struct TlShelf TlShelf;
 
 typedef struct {
-  /* Keeps the bytes and returns a key above 0 for them, or 0 if it cannot. */
-  int64_t (*put)(void *keeper, GBytes *packed);
+  /* Keeps the bytes, if it can. Keys count from 1, and come roughly in order. */
+  bool (*put)(void *keeper, int64_t key, GBytes *packed);
   /* Returns a new reference, or NULL if they cannot be read. */
   GBytes *(*get)(void *keeper, int64_t key);
   void (*free)(void *keeper);
@@ -23,7 +23,13 @@ TlShelf *tl_shelf_ref(TlShelf *shelf);
 void tl_shelf_unref(TlShelf *shelf);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlShelf, tl_shelf_unref)
 
+/* Returns the chunk's key, or 0 if it cannot be kept. */
 int64_t tl_shelf_put(TlShelf *shelf, GBytes *packed);
+/* Takes records, and returns the key that they will have once a thread of the shelf's has packed
+ * them. If that thread is behind, the caller does it. */
+int64_t tl_shelf_pack(TlShelf *shelf, const TlLayout *layout, void *records, uint32_t count);
+/* Waits until the keeper has been given every chunk. */
+void tl_shelf_settle(TlShelf *shelf);
 GBytes *tl_shelf_get(TlShelf *shelf, int64_t key);
 
 /* The highest id of one type that a record may hold. A chunk with a higher one is damaged. */

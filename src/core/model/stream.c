@@ -3,12 +3,13 @@
 #define FIRST_CAPACITY 32
 
 struct TlStream {
+  TlStreamRoom room;
   const TlLayout *layout;
   TlShelf *shelf;
   GArray *chunks; /* TlChunk; last first while backwards */
   uint64_t length;
   char *buffer; /* records yet to be packed: at its front, or at its back while backwards */
-  uint32_t buffered, capacity;
+  uint32_t capacity;
   bool backwards;
 };
 
@@ -24,16 +25,20 @@ TlStream *tl_stream_ref(TlStream *stream) {
   return g_atomic_rc_box_acquire(stream);
 }
 
-static void set_capacity(TlStream *stream, uint32_t capacity) {
+/* Leaves the buffer's first used bytes where they are. */
+static void set_capacity(TlStream *stream, uint32_t capacity, size_t used) {
   ptrdiff_t growth = (ptrdiff_t)capacity - (ptrdiff_t)stream->capacity;
+  size_t size = capacity * stream->layout->size;
   tl_shelf_charge(stream->shelf, growth * (ptrdiff_t)stream->layout->size);
-  stream->buffer = g_realloc_n(stream->buffer, capacity, stream->layout->size);
+  stream->buffer = g_realloc(stream->buffer, size);
   stream->capacity = capacity;
+  stream->room =
+      size ? (TlStreamRoom){stream->buffer + used, stream->buffer + size} : (TlStreamRoom){NULL};
 }
 
 static void stream_clear(void *data) {
   TlStream *stream = data;
-  set_capacity(stream, 0);
+  set_capacity(stream, 0, 0);
   g_array_unref(stream->chunks);
   tl_shelf_unref(stream->shelf);
 }
@@ -47,57 +52,50 @@ void tl_stream_add_chunk(TlStream *stream, const TlChunk *chunk) {
   stream->length += chunk->count;
 }
 
+/* Gives the buffer away. It has at least the record that it was made for. */
 static void pack_buffer(TlStream *stream) {
   const TlLayout *layout = stream->layout;
-  TlChunk chunk = {.start = TL_TIME_MAX, .count = stream->buffered};
-  const char *records = stream->buffer;
-  if (stream->backwards)
-    records += (stream->capacity - chunk.count) * layout->size;
+  char *records = g_steal_pointer(&stream->buffer);
+  size_t size = stream->capacity * layout->size - (size_t)(stream->room.end - stream->room.start);
+  if (stream->backwards && stream->room.end != records)
+    memmove(records, stream->room.end, size);
 
-  for (uint32_t i = 0; i < chunk.count; i++)
-    chunk.start = MIN(chunk.start, tl_layout_start(layout, records + i * layout->size));
-  chunk.end = tl_layout_end(layout, records + (chunk.count - 1) * layout->size);
-  g_autoptr(GBytes) packed = tl_chunk_codec_pack(layout, records, chunk.count);
-  chunk.key = tl_shelf_put(stream->shelf, packed);
-  if (chunk.key)
-    tl_stream_add_chunk(stream, &chunk);
-  stream->buffered = 0;
+  TlChunk chunk = {.start = TL_TIME_MAX,
+                   .end = tl_layout_end(layout, records + size - layout->size),
+                   .count = (uint32_t)(size / layout->size)};
+  /* Records that cannot overlap are in order of start too. */
+  for (size_t at = 0; at < (layout->may_nest ? size : 1); at += layout->size)
+    chunk.start = MIN(chunk.start, tl_layout_start(layout, records + at));
+  chunk.key = tl_shelf_pack(stream->shelf, layout, records, chunk.count);
+  tl_stream_add_chunk(stream, &chunk);
 }
 
-static void make_room(TlStream *stream) {
-  size_t bytes = stream->capacity * stream->layout->size;
+void tl_stream_make_room(TlStream *stream, bool backwards) {
+  size_t used = stream->capacity * stream->layout->size;
+  stream->backwards = backwards;
   if (stream->capacity == 0) {
-    set_capacity(stream, FIRST_CAPACITY);
-  } else if (stream->capacity < TL_CHUNK_RECORDS && tl_shelf_charge(stream->shelf, 0)) {
-    set_capacity(stream, 2 * stream->capacity);
-    if (stream->backwards)
-      memcpy(stream->buffer + bytes, stream->buffer, bytes);
-  } else {
+    set_capacity(stream, FIRST_CAPACITY, 0);
+  } else if (stream->capacity == TL_CHUNK_RECORDS || !tl_shelf_charge(stream->shelf, 0)) {
     pack_buffer(stream);
+    set_capacity(stream, stream->capacity, 0);
+  } else {
+    set_capacity(stream, 2 * stream->capacity, used);
+    if (backwards) {
+      memcpy(stream->buffer + used, stream->buffer, used);
+      stream->room = (TlStreamRoom){stream->buffer, stream->buffer + used};
+    }
   }
 }
 
 void tl_stream_append(TlStream *stream, const void *record) {
-  if (G_UNLIKELY(stream->buffered == stream->capacity))
-    make_room(stream);
-  size_t size = stream->layout->size;
-  memcpy(stream->buffer + stream->buffered++ * size, record, size);
-}
-
-void tl_stream_prepend(TlStream *stream, const void *record) {
-  stream->backwards = true;
-  if (G_UNLIKELY(stream->buffered == stream->capacity))
-    make_room(stream);
-  size_t size = stream->layout->size;
-  memcpy(stream->buffer + (stream->capacity - ++stream->buffered) * size, record, size);
+  memcpy(tl_stream_add(stream, stream->layout->size, false), record, stream->layout->size);
 }
 
 void tl_stream_seal(TlStream *stream) {
   if (stream->capacity == 0)
     return;
-  if (stream->buffered)
-    pack_buffer(stream);
-  set_capacity(stream, 0);
+  pack_buffer(stream);
+  set_capacity(stream, 0, 0);
 
   TlChunk *chunks = (TlChunk *)stream->chunks->data;
   for (size_t i = 0, n = stream->chunks->len; stream->backwards && i < n / 2; i++) {

@@ -16,14 +16,34 @@ typedef struct {
 
 typedef struct TlStream TlStream;
 
+/* How a stream begins: the part of its buffer that is free. */
+typedef struct {
+  char *start, *end;
+} TlStreamRoom;
+
 TlStream *tl_stream_new(TlStreamKind kind, TlShelf *shelf);
 TlStream *tl_stream_ref(TlStream *stream);
 void tl_stream_unref(TlStream *stream);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlStream, tl_stream_unref)
 
-/* A stream is written either forwards or backwards, and can be read once sealed. */
+void tl_stream_make_room(TlStream *stream, bool backwards);
+
+static inline void *tl_stream_add(TlStream *stream, size_t record_size, bool backwards) {
+  TlStreamRoom *room = (TlStreamRoom *)stream;
+  if (G_UNLIKELY(room->start == room->end))
+    tl_stream_make_room(stream, backwards);
+  /* The buffer was last in the cache of whichever processor packed it. */
+  __builtin_prefetch(
+      backwards ? (void *)((uintptr_t)room->end - 512) : (void *)((uintptr_t)room->start + 512), 1);
+  return backwards ? (room->end -= record_size) : (room->start += record_size) - record_size;
+}
+
+/* A stream is written either forwards or backwards, and can be read once sealed. These two give the
+ * place of a new record, which is the writer's until the next. */
+#define TL_STREAM_APPEND(stream, Record) (*(Record *)tl_stream_add(stream, sizeof(Record), false))
+#define TL_STREAM_PREPEND(stream, Record) (*(Record *)tl_stream_add(stream, sizeof(Record), true))
+/* For a record of any kind. */
 void tl_stream_append(TlStream *stream, const void *record);
-void tl_stream_prepend(TlStream *stream, const void *record);
 void tl_stream_seal(TlStream *stream);
 /* Appends a chunk that is already on the shelf. */
 void tl_stream_add_chunk(TlStream *stream, const TlChunk *chunk);

@@ -123,6 +123,11 @@ typedef enum {
   TL_TERMS_SEVERITY,
 } TlTerms;
 
+typedef struct {
+  const char *keyword;
+  const char *label;
+} TlTerm;
+
 const char *tl_term_keyword(TlTerms terms, unsigned value);
 const char *tl_term_label(TlTerms terms, unsigned value);
 /* Finds a keyword, in any letter case. */
@@ -141,13 +146,37 @@ static inline TlConcurrencyClass tl_concurrency_class(uint32_t threads, uint32_t
 /* The name of the condition variables behind CPython's interpreter lock. */
 #define TL_PYTHON_GIL "Python GIL"
 
+typedef enum {
+  TL_ROLE_EVENT,
+  TL_ROLE_LOCK,
+  TL_ROLE_IO,
+  TL_ROLE_ENDING,
+} TlObjectRole;
+
+typedef struct {
+  TlTerm term;
+  TlObjectRole role;
+} TlObjectTypeFacts;
+
+extern const TlObjectTypeFacts tl_object_types[TL_N_OBJECT_TYPES];
+
+static inline TlObjectRole tl_object_type_role(TlObjectType type) {
+  return (unsigned)type < TL_N_OBJECT_TYPES ? tl_object_types[type].role : TL_ROLE_EVENT;
+}
+
 /* A lock has holders, and takes the impact of any thread that the path crosses to meanwhile. */
-bool tl_object_type_is_lock(TlObjectType type);
+static inline bool tl_object_type_is_lock(TlObjectType type) {
+  return tl_object_type_role(type) == TL_ROLE_LOCK;
+}
 /* Files, sockets and the like: most waits on them are for the world outside the run. */
-bool tl_object_type_is_io(TlObjectType type);
+static inline bool tl_object_type_is_io(TlObjectType type) {
+  return tl_object_type_role(type) == TL_ROLE_IO;
+}
 static inline bool tl_object_type_is_between_ranks(TlObjectType type) {
   return type >= TL_OBJECT_COLLECTIVE && type <= TL_OBJECT_FINALISATION;
 }
 /* False for the end of a thread, process or region, and for a runtime's idle threads: keeping
  * those waiting is not impact. */
-bool tl_object_type_takes_impact(TlObjectType type);
+static inline bool tl_object_type_takes_impact(TlObjectType type) {
+  return tl_object_type_role(type) != TL_ROLE_ENDING;
+}

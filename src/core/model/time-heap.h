@@ -37,7 +37,7 @@ static inline void tl_time_heap_postpone(GArray *heap, TlTime time) {
     child += child + 1 < heap->len && entries[child + 1].time < entries[child].time;
     if (entries[child].time >= time)
       break;
-    entries[place] = entries[child];
+    entries[place] = (TlTimeHeapEntry){entries[child].time, entries[child].item};
   }
   entries[place] = (TlTimeHeapEntry){time, item};
 }

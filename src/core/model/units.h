@@ -38,5 +38,8 @@ static inline TlTime tl_range_overlap(TlRange range, TlTime start, TlTime end) {
 /* For sorting an array of TlTime. */
 int tl_time_compare(const void *first, const void *second);
 
+/* The time that would be at index if they were sorted. Reorders them. O(count). */
+TlTime tl_time_select(TlTime *times, size_t count, size_t index);
+
 /* A length for people, to three significant digits: "840 ns", "1.25 ms", "2.03 s". */
 char *tl_time_format(TlTime length);

@@ -113,8 +113,9 @@ static void add_object(TlComparison *comparison, const TlRun *run, GHashTable *f
 }
 
 static void add_threads(TlComparison *comparison, TlRun *run) {
-  g_autoptr(TlProfile) profile = tl_profile_new(
-      run, &(TlProfileQuery){TL_SCOPE_PATH, TL_GROUP_THREAD, .range = TL_RANGE_ALL}, NULL);
+  TlProfileQuery query = {TL_SCOPE_PATH, TL_GROUP_THREAD, .range = TL_RANGE_ALL,
+                          .without_quantiles = true};
+  g_autoptr(TlProfile) profile = tl_profile_new(run, &query, NULL);
   const GPtrArray *rows = profile->total->children;
   for (guint i = 0; rows && i < rows->len; i++) {
     const TlProfileRow *row = rows->pdata[i];

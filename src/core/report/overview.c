@@ -94,6 +94,7 @@ static bool print_objects(const TlSummary *summary, FILE *out, GError **error) {
 static bool print_threads(TlRun *run, TlProfileQuery query, FILE *out, GError **error) {
   query.scope = TL_SCOPE_PATH;
   query.primary = TL_GROUP_THREAD;
+  query.without_quantiles = true;
   query.secondary = TL_GROUP_NONE;
   g_autoptr(TlProfile) profile = tl_profile_new(run, &query, NULL);
   const GPtrArray *rows = profile->total->children;

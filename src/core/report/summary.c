@@ -358,6 +358,7 @@ TlSummary *tl_summary_new(TlRun *run, const TlProfileQuery *query, GCancellable 
   by_object.scope = TL_SCOPE_PATH;
   by_object.primary = TL_GROUP_OBJECT;
   by_object.secondary = TL_GROUP_SOURCE;
+  by_object.without_quantiles = true;
   g_autoptr(TlSummary) summary = g_new0(TlSummary, 1);
   summary->details = g_ptr_array_new_with_free_func(g_free);
   summary->top = g_array_new(false, false, sizeof(TlSummaryObject));

@@ -176,35 +176,48 @@ int tl_database_failure(sqlite3 *database) {
   return failure;
 }
 
-static int64_t put_chunk(void *database, GBytes *packed) {
+typedef struct {
+  sqlite3 *database;
+  sqlite3_stmt *insert; /* these two are made on first use */
+  sqlite3_blob *blob;
+} Keeper;
+
+static bool put_chunk(void *data, int64_t key, GBytes *packed) {
+  Keeper *keeper = data;
+  if (!keeper->insert)
+    keeper->insert = tl_database_prepare(keeper->database, "INSERT INTO chunk_data VALUES (?, ?)");
   /* After a failed write there is no journal to go back to. */
-  if (tl_database_failure(database))
-    return 0;
-  g_autoptr(sqlite3_stmt) insert =
-      tl_database_prepare(database, "INSERT INTO chunk_data(data) VALUES (?)");
-  if (!insert)
-    return 0;
-  sqlite3_bind_blob64(insert, 1, g_bytes_get_data(packed, NULL), g_bytes_get_size(packed),
+  if (!keeper->insert || tl_database_failure(keeper->database))
+    return false;
+  sqlite3_bind_int64(keeper->insert, 1, key);
+  sqlite3_bind_blob64(keeper->insert, 2, g_bytes_get_data(packed, NULL), g_bytes_get_size(packed),
                       SQLITE_STATIC);
-  return sqlite3_step(insert) == SQLITE_DONE ? sqlite3_last_insert_rowid(database) : 0;
+  sqlite3_step(keeper->insert);
+  return sqlite3_reset(keeper->insert) == SQLITE_OK;
 }
 
-static GBytes *get_chunk(void *database, int64_t key) {
-  sqlite3_blob *blob = NULL;
-  if (sqlite3_blob_open(database, "main", "chunk_data", "data", key, false, &blob) != SQLITE_OK)
-    return NULL;
-  int size = sqlite3_blob_bytes(blob);
+static GBytes *get_chunk(void *data, int64_t key) {
+  Keeper *keeper = data;
+  if (!keeper->blob || sqlite3_blob_reopen(keeper->blob, key) != SQLITE_OK) {
+    sqlite3_blob_close(keeper->blob);
+    if (sqlite3_blob_open(keeper->database, "main", "chunk_data", "data", key, false,
+                          &keeper->blob) != SQLITE_OK)
+      return NULL;
+  }
+  int size = sqlite3_blob_bytes(keeper->blob);
   g_autofree char *bytes = size <= LARGEST_CHUNK ? g_malloc((size_t)size) : NULL;
-  bool whole = bytes && sqlite3_blob_read(blob, bytes, size, 0) == SQLITE_OK;
-  sqlite3_blob_close(blob);
+  bool whole = bytes && sqlite3_blob_read(keeper->blob, bytes, size, 0) == SQLITE_OK;
   return whole ? g_bytes_new_take(g_steal_pointer(&bytes), (size_t)size) : NULL;
 }
 
-static void close_database(void *database) {
-  sqlite3_close(database);
+static void close_database(void *data) {
+  g_autofree Keeper *keeper = data;
+  sqlite3_finalize(keeper->insert);
+  sqlite3_blob_close(keeper->blob);
+  sqlite3_close(keeper->database);
 }
 
 TlShelf *tl_database_into_shelf(sqlite3 *database) {
-  static const TlShelfKeeper keeper = {put_chunk, get_chunk, close_database};
-  return tl_shelf_new(&keeper, database);
+  static const TlShelfKeeper functions = {put_chunk, get_chunk, close_database};
+  return tl_shelf_new(&functions, g_memdup2(&(Keeper){database}, sizeof(Keeper)));
 }

@@ -7,7 +7,7 @@
 
 #define TL_APPLICATION_ID 0x54617574 /* "Taut" */
 /* Goes up with each release that adds a table, a column, a keyword or a kind of stream. */
-#define TL_FORMAT_VERSION 1
+#define TL_FORMAT_VERSION 2
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3, sqlite3_close)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)

@@ -58,10 +58,11 @@ static TlStoreWriter *start_writer(const char *path, GError **error) {
     return NULL;
   }
   writer->shelf = tl_database_into_shelf(writer->database);
-  g_autofree char *sql = g_strdup_printf(
-      "PRAGMA journal_mode = OFF; BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d;"
-      "CREATE TABLE chunk_data(id INTEGER PRIMARY KEY, data BLOB)",
-      TL_APPLICATION_ID, TL_FORMAT_VERSION);
+  g_autofree char *sql =
+      g_strdup_printf("PRAGMA page_size = 2048; PRAGMA journal_mode = OFF; BEGIN; PRAGMA "
+                      "application_id = %d; PRAGMA user_version = %d;"
+                      "CREATE TABLE chunk_data(id INTEGER PRIMARY KEY, data BLOB)",
+                      TL_APPLICATION_ID, TL_FORMAT_VERSION);
   if (!tl_database_execute(writer->database, sql)) {
     fail_in_database(writer, error);
     return NULL;
@@ -167,6 +168,7 @@ static bool copy_chunks(TlShelf *from, TlShelf *to, GArray *entries) {
 
 static bool write_run(TlStoreWriter *writer, const TlRun *run, GError **error) {
   g_autoptr(GArray) chunks = list_chunks(run);
+  tl_shelf_settle(run->shelf);
   bool shelved = run->shelf == writer->shelf || copy_chunks(run->shelf, writer->shelf, chunks);
   if (tl_database_failure(writer->database))
     return fail_in_database(writer, error);

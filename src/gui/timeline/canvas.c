@@ -107,7 +107,7 @@ static void name_selection(TlCanvas *self) {
 
 void tl_canvas_rearrange(TlCanvas *self) {
   self->scene.arrangement.filters = now(self)->filters;
-  tl_rows_arrange(self->scene.rows, &self->scene.arrangement, self->scene.layers);
+  tl_scene_arrange(&self->scene);
   forget_hover(self);
   lay_out(self);
   name_selection(self);

@@ -28,10 +28,10 @@ static bool find_stretch(const TlScene *scene, const TlTrack *track, unsigned ch
     if (!(channels >> channel & 1) || mix.time[channel] == 0 || mix.time[channel] > rarest)
       continue;
     TlStretch before = {.end = -TL_TIME_MAX}, after = {.start = TL_TIME_MAX};
-    tl_track_find(track, time, channel, false, &before);
-    tl_track_find(track, time, channel, true, &after);
+    bool has_before = tl_track_find(track, time, channel, false, &before);
+    bool has_after = tl_track_find(track, time, channel, true, &after);
     TlStretch near = time - before.end < after.start - time ? before : after;
-    if (near.end - near.start < wide) {
+    if ((has_before || has_after) && near.end - near.start < wide) {
       *best = near;
       rarest = mix.time[channel];
       found = true;

@@ -1,8 +1,11 @@
 /* One task for each layer. A task holds its own references, so it may outlive the indexer. */
 #include "gui/timeline/indexer.h"
 
+#include "core/analysis/lanes/preview.h"
+
 typedef struct {
   TlLayerKind kind;
+  bool is_preview;
   TlLayerOrder order;
 } Job;
 
@@ -26,7 +29,8 @@ static void job_free(void *data) {
 
 static void build_in_thread(GTask *task, void *object, void *data, GCancellable *cancellable) {
   Job *job = data;
-  TlLayer *layer = tl_layer_build(job->kind, &job->order);
+  TlLayer *layer = job->is_preview ? tl_preview_build(job->kind, &job->order)
+                                   : tl_layer_build(job->kind, &job->order);
   g_task_return_pointer(task, layer, layer ? (GDestroyNotify)tl_layer_unref : NULL);
 }
 
@@ -39,14 +43,16 @@ static void on_built(GObject *object, GAsyncResult *result, void *data) {
   TlIndexer *indexer = data;
   const Job *job = g_task_get_task_data(G_TASK(result));
   indexer->jobs[job->kind] = NULL;
-  indexer->scene->layers[job->kind] = layer;
+  g_clear_pointer(&indexer->scene->previews[job->kind], tl_layer_unref);
+  (job->is_preview ? indexer->scene->previews : indexer->scene->layers)[job->kind] = layer;
   start_jobs(indexer);
 }
 
-static void start_job(TlIndexer *indexer, TlLayerKind kind) {
+static void start_job(TlIndexer *indexer, TlLayerKind kind, bool is_preview) {
   TlLayer *activity = indexer->scene->layers[TL_LAYER_ACTIVITY];
   Job *job = indexer->jobs[kind] = g_new0(Job, 1);
   job->kind = kind;
+  job->is_preview = is_preview;
   job->order.lanes = tl_lanes_ref(indexer->scene->rows->lanes);
   job->order.path = indexer->path ? tl_stream_ref(indexer->path) : NULL;
   job->order.cpus = indexer->cpus;
@@ -59,10 +65,18 @@ static void start_job(TlIndexer *indexer, TlLayerKind kind) {
 }
 
 static void start_jobs(TlIndexer *indexer) {
-  for (TlLayerKind kind = 0; kind < TL_N_LAYERS; kind++)
-    if (!indexer->scene->layers[kind] && !indexer->jobs[kind] &&
+  const TlScene *scene = indexer->scene;
+  bool previewing = false;
+  for (TlLayerKind kind = 0; kind < TL_N_LAYERS; kind++) {
+    if (!tl_scene_layer(scene, kind) && !indexer->jobs[kind] &&
+        tl_preview_exists(kind, &(TlLayerOrder){scene->rows->lanes, indexer->path, indexer->cpus}))
+      start_job(indexer, kind, true);
+    previewing |= indexer->jobs[kind] && indexer->jobs[kind]->is_preview;
+  }
+  for (TlLayerKind kind = 0; kind < TL_N_LAYERS && !previewing; kind++)
+    if (!scene->layers[kind] && !indexer->jobs[kind] &&
         (kind <= TL_LAYER_PATH || !tl_indexer_is_working(indexer)))
-      start_job(indexer, kind);
+      start_job(indexer, kind, false);
   indexer->changed(indexer->data);
 }
 
@@ -75,6 +89,7 @@ static void cancel(TlIndexer *indexer, TlLayerKind kind) {
 static void drop(TlIndexer *indexer, TlLayerKind kind) {
   cancel(indexer, kind);
   g_clear_pointer(&indexer->scene->layers[kind], tl_layer_unref);
+  g_clear_pointer(&indexer->scene->previews[kind], tl_layer_unref);
 }
 
 TlIndexer *tl_indexer_new(TlScene *scene, void (*changed)(void *data), void *data) {

@@ -1,5 +1,5 @@
-/* Builds a scene's layers off the main thread: first those of the opening picture, side by side,
- * then the others in turn. Use it on the main thread. */
+/* Builds a scene's layers off the main thread: first any previews, then those of the opening
+ * picture side by side, and then the others in turn. Use it on the main thread. */
 #pragma once
 
 #include "gui/timeline/scene.h"

@@ -116,3 +116,11 @@ TlLaneId tl_scene_lane_of(const TlScene *scene, const TlSelection *selection) {
     return tl_lanes_of_object(scene->rows->lanes, selection->object);
   return thread;
 }
+
+void tl_scene_arrange(TlScene *scene) {
+  TlLayer *layers[TL_N_LAYERS];
+  for (TlLayerKind kind = 0; kind < TL_N_LAYERS; kind++)
+    layers[kind] = tl_scene_layer(scene, kind);
+  tl_rows_arrange(scene->rows, &scene->arrangement, layers);
+  tl_scene_lay_out(scene);
+}

@@ -14,7 +14,8 @@ typedef struct {
 
 typedef struct {
   TlRows *rows;
-  TlLayer *layers[TL_N_LAYERS]; /* each is NULL until it is built */
+  TlLayer *layers[TL_N_LAYERS];   /* each is NULL until it is built */
+  TlLayer *previews[TL_N_LAYERS]; /* what is drawn until then, or NULL */
   const TlStream *path;
   TlArrangement arrangement;
   bool arrows;
@@ -48,6 +49,8 @@ typedef struct {
   TlBand holder;
 } TlRowParts;
 
+/* Arranges the rows as the scene says, and lays it out. */
+void tl_scene_arrange(TlScene *scene);
 /* Call it after any change of size or rows. Keeps scroll within its limits. */
 void tl_scene_lay_out(TlScene *scene);
 
@@ -57,9 +60,13 @@ static inline const TlRun *tl_scene_run(const TlScene *scene) {
 static inline const TlLane *tl_scene_lane(const TlScene *scene, TlLaneId lane) {
   return tl_lanes_get(scene->rows->lanes, lane);
 }
+/* The layer, or else its preview. */
+static inline TlLayer *tl_scene_layer(const TlScene *scene, TlLayerKind kind) {
+  return scene->layers[kind] ? scene->layers[kind] : scene->previews[kind];
+}
 static inline const TlTrack *tl_scene_track(const TlScene *scene, TlLayerKind kind, TlLaneId lane) {
   kind = kind == TL_LAYER_PATH ? tl_layer_of_path(scene->rows->lanes, lane) : kind;
-  return tl_layer_track(scene->layers[kind], lane);
+  return tl_layer_track(tl_scene_layer(scene, kind), lane);
 }
 static inline int tl_band_bottom(TlBand band) {
   return band.top + band.height;

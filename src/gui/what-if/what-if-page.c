@@ -205,6 +205,12 @@ static void tl_what_if_page_init(TlWhatIfPage *self) {
 }
 
 GtkWidget *tl_what_if_page_new(TlViewState *state) {
+  g_autoptr(GError) error = NULL;
+  if (!tl_what_if_check_size(tl_view_state_run(state), &error)) {
+    g_autofree char *markup = g_markup_escape_text(error->message, -1);
+    return g_object_new(ADW_TYPE_STATUS_PAGE, "icon-name", "tl-what-if-symbolic", "title",
+                        _("Too Large to Replay"), "description", markup, NULL);
+  }
   TlWhatIfPage *self = g_object_new(TL_TYPE_WHAT_IF_PAGE, NULL);
   const TlRun *run = tl_view_state_run(self->state = g_object_ref(state));
   gtk_box_append(self->levers,

@@ -15,7 +15,7 @@ static bool waits_to_write(const TlRun *run, TlStackId stack) {
 /* Sets the kind, and gives the evidence and the remedy. */
 static char *diagnose(TlFinder *finder, TlFinding *finding) {
   const TlObject *lock = tl_run_object(finder->run, finding->object);
-  const TlObjectFacts *facts = &finder->objects[finding->object];
+  const TlObjectFacts *facts = &finder->facts->objects[finding->object];
   TlTime hold = facts->holds ? facts->held / (TlTime)facts->holds
                              : lock->impact / (TlTime)MAX(lock->waits, 1);
   if (lock->type == TL_OBJECT_RWLOCK && facts->longest_wait > 20 * hold &&
@@ -64,7 +64,8 @@ static char *diagnose(TlFinder *finder, TlFinding *finding) {
 
 static TlTime blame(const TlFinder *finder, TlObjectId id) {
   const TlObject *object = tl_run_object(finder->run, id);
-  return tl_object_type_is_lock(object->type) ? object->impact + finder->objects[id].overhead : 0;
+  return tl_object_type_is_lock(object->type) ? object->impact + finder->facts->objects[id].overhead
+                                              : 0;
 }
 
 static bool is_found(const TlFinder *finder, TlObjectId id) {
@@ -77,7 +78,7 @@ static bool is_found(const TlFinder *finder, TlObjectId id) {
 static void find_herds(TlFinder *finder) {
   for (TlObjectId id = 1; id <= TL_LAST_ID(finder->run->objects); id++) {
     const TlObject *object = tl_run_object(finder->run, id);
-    const TlObjectFacts *facts = &finder->objects[id];
+    const TlObjectFacts *facts = &finder->facts->objects[id];
     if (object->type == TL_OBJECT_CONDITION && facts->retries >= MANY_WAITS && facts->waiters > 2 &&
         facts->retries > object->waits / 2 && g_strcmp0(object->variable, TL_PYTHON_GIL) != 0)
       tl_finder_add(finder, (TlFinding){0, "broadcast", id, facts->longest_wait_stack, -1},
@@ -98,11 +99,11 @@ void tl_find_contention(TlFinder *finder) {
         worst = id;
     below = blame(finder, worst);
     TlFinding finding = {.object = worst,
-                         .stack = finder->objects[worst].signal_stack,
+                         .stack = finder->facts->objects[worst].signal_stack,
                          .gain =
                              tl_finder_gain(finder, (TlChange){TL_CHANGE_REMOVE, worst}, below)};
     if (!finder->replayed)
-      finding.gain = MIN(finding.gain, finder->objects[worst].idling);
+      finding.gain = MIN(finding.gain, finder->facts->objects[worst].idling);
     if (!worst || !tl_finder_is_worth(finder, finding.gain))
       continue;
     g_autofree char *diagnosis = diagnose(finder, &finding);
@@ -125,9 +126,10 @@ void tl_find_idle_waiting(TlFinder *finder) {
   if (most && !tl_finder_is_worth(finder, tl_finder_gain(finder, (TlChange){TL_CHANGE_REMOVE, most},
                                                          blame(finder, most))))
     tl_finder_add(
-        finder, (TlFinding){0, "not worth fixing", most, finder->objects[most].longest_wait_stack},
+        finder,
+        (TlFinding){0, "not worth fixing", most, finder->facts->objects[most].longest_wait_stack},
         _("%s is not worth fixing: threads wait %s for it at %s, but the run would be no "
           "shorter without it."),
         tl_finder_object(finder, most), tl_finder_time(finder, tl_run_object(run, most)->wait_time),
-        tl_finder_place(finder, finder->objects[most].longest_wait_stack));
+        tl_finder_place(finder, finder->facts->objects[most].longest_wait_stack));
 }

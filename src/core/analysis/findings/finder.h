@@ -3,6 +3,7 @@
 
 #include "config.h"
 
+#include "core/analysis/facts.h"
 #include "core/analysis/replay/what-if.h"
 
 #include <glib/gi18n.h>
@@ -11,41 +12,9 @@
 #define TL_WORTH_FIXING 0.03
 
 typedef struct {
-  TlTime idling; /* of its impact and overhead, what left a processor idle */
-  TlTime overhead;
-  TlTime states[TL_N_STATES];                        /* of its impact */
-  TlStackId signal_stack, wait_stack, blocked_stack; /* of its longest stretch of impact */
-  TlTime longest;
-  uint64_t retries, holds;
-  TlTime held;
-  TlTime longest_wait;
-  TlStackId longest_wait_stack;
-  uint32_t waiters; /* how many threads have waited for it */
-  TlThreadId last_waiter;
-} TlObjectFacts;
-
-typedef struct {
-  TlTime running, serial; /* on the path; the second outside any lock's impact */
-  TlTime awaited;         /* others' waits that its signals ended, apart from locks and joins */
-  uint64_t signals;
-  TlObjectId signalled;
-} TlThreadFacts;
-
-typedef struct {
-  TlTime blocking, while_others_run;
-  uint64_t count;
-  TlStackId stack;
-  TlObjectId object;
-} TlSiteFacts;
-
-typedef struct {
   TlRun *run;
   TlWhatIf *what_if; /* made on first use; never for a run that is too large */
-  TlObjectFacts *objects;
-  TlThreadFacts *threads;
-  TlSiteFacts *sites; /* by user frame */
-  TlTime starting;    /* threads, on the path */
-  TlTime crowded;     /* with three times as many busy threads as processors */
+  const TlFacts *facts;
   GPtrArray *scraps;
   bool replayed; /* gains are predictions, and not just bounds */
 } TlFinder;

@@ -15,8 +15,9 @@ static void find_imbalance(TlFinder *finder, TlObjectId id, TlTime bound, unsign
     return;
   TlTime gain = tl_finder_gain(finder, (TlChange){TL_CHANGE_BALANCE, id}, bound);
   const TlObject *object = tl_run_object(finder->run, id);
-  TlStackId stack = object->type == TL_OBJECT_REGION ? object->created_stack
-                                                     : finder->objects[id].longest_wait_stack;
+  TlStackId stack = object->type == TL_OBJECT_REGION
+                        ? object->created_stack
+                        : finder->facts->objects[id].longest_wait_stack;
   if (tl_finder_is_worth(finder, gain))
     tl_finder_add(finder, (TlFinding){0, "imbalance", id, stack, gain},
                   object->type == TL_OBJECT_REGION
@@ -48,10 +49,11 @@ static void find_team_faults(TlFinder *finder) {
   for (TlObjectId id = 1; id <= TL_LAST_ID(run->objects); id++) {
     const TlObject *object = tl_run_object(run, id);
     if (object->type == TL_OBJECT_BARRIER)
-      find_imbalance(finder, id, object->wait_time / (TlTime)MAX(finder->objects[id].waiters, 2),
+      find_imbalance(finder, id,
+                     object->wait_time / (TlTime)MAX(finder->facts->objects[id].waiters, 2),
                      &tries);
     /* A rank that is always last keeps the path to itself, so what it delays has no impact. */
-    const TlObjectFacts *facts = &finder->objects[id];
+    const TlObjectFacts *facts = &finder->facts->objects[id];
     TlTime each = object->wait_time / (TlTime)MAX(facts->waiters, 1);
     if (tl_object_type_is_between_ranks(object->type) && tl_finder_is_worth(finder, each))
       tl_finder_add(finder, (TlFinding){0, "late rank", id, facts->longest_wait_stack, -1},
@@ -88,7 +90,7 @@ static bool find_interpreter_lock(TlFinder *finder, TlTime serial) {
     TlTime gain = MIN(serial - serial / MAX(run->cpus, 2), object->wait_time / 2);
     tl_finder_add(
         finder,
-        (TlFinding){0, "interpreter lock", id, finder->objects[id].longest_wait_stack, gain},
+        (TlFinding){0, "interpreter lock", id, finder->facts->objects[id].longest_wait_stack, gain},
         _("Python runs one thread at a time, and the others wait %s for the GIL. Using "
           "processes, or native code that releases it, would save up to %s."),
         tl_finder_time(finder, object->wait_time), tl_finder_time(finder, gain));
@@ -102,10 +104,10 @@ static void find_lone_work(TlFinder *finder) {
   TlThreadId worst = 0;
   TlTime serial = 0;
   for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++) {
-    serial += finder->threads[id].serial;
-    worst = finder->threads[id].serial > finder->threads[worst].serial ? id : worst;
+    serial += finder->facts->threads[id].serial;
+    worst = finder->facts->threads[id].serial > finder->facts->threads[worst].serial ? id : worst;
   }
-  const TlThreadFacts *facts = &finder->threads[worst];
+  const TlThreadFacts *facts = &finder->facts->threads[worst];
   if (serial < run->wall / 5 || !tl_finder_is_worth(finder, serial / 2) ||
       find_interpreter_lock(finder, serial))
     return;
@@ -138,7 +140,7 @@ static void find_blocking(TlFinder *finder) {
   const TlRun *run = finder->run;
   bool by_spans = tl_spans_judge_run(run);
   for (TlFrameId frame = 1; frame <= TL_LAST_ID(run->frames); frame++) {
-    const TlSiteFacts *site = &finder->sites[frame];
+    const TlSiteFacts *site = &finder->facts->sites[frame];
     if (site->blocking < run->wall / 5 || !tl_finder_is_worth(finder, site->blocking))
       continue;
     TlTime each = site->blocking / (TlTime)MAX(site->count, 1);
@@ -167,19 +169,19 @@ void tl_find_structure(TlFinder *finder) {
   if (tl_spans_judge_run(run))
     return;
   guint started = TL_LAST_ID(run->threads) - TL_LAST_ID(run->processes);
-  if (started >= MANY_THREADS && finder->starting > run->wall / 10) {
+  if (started >= MANY_THREADS && finder->facts->starting > run->wall / 10) {
     TlStackId stack = tl_run_thread(run, TL_LAST_ID(run->threads))->created_stack;
-    tl_finder_add(finder, (TlFinding){0, "thread churn", 0, stack, finder->starting},
+    tl_finder_add(finder, (TlFinding){0, "thread churn", 0, stack, finder->facts->starting},
                   _("%u threads are started, such as at %s, and starting and joining them holds up "
                     "the run for %s. Keep a pool."),
                   started, tl_finder_place(finder, stack),
-                  tl_finder_time(finder, finder->starting));
+                  tl_finder_time(finder, finder->facts->starting));
   } else {
     find_lone_work(finder);
   }
-  if (finder->crowded > run->wall / 2 && tl_finder_is_worth(finder, finder->crowded))
+  if (finder->facts->crowded > run->wall / 2 && tl_finder_is_worth(finder, finder->facts->crowded))
     tl_finder_add(finder, (TlFinding){0, "over-subscription", .gain = -1},
                   _("For %s there are at least three busy threads for each of the %u processors, "
                     "which costs switches and cache. Use about one for each."),
-                  tl_finder_time(finder, finder->crowded), run->cpus);
+                  tl_finder_time(finder, finder->facts->crowded), run->cpus);
 }

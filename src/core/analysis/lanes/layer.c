@@ -16,23 +16,27 @@ struct TlLayer {
   TlTrack *tracks[];
 };
 
-static TlLayer *layer_new(const TlLanes *lanes) {
+TlLayer *tl_layer_new(const TlLanes *lanes) {
   guint n_tracks = lanes->table->len;
   TlLayer *layer = g_atomic_rc_box_alloc0(sizeof(TlLayer) + n_tracks * sizeof(TlTrack *));
-  uint64_t waits = 0;
-  for (TlThreadId id = 1; id <= TL_LAST_ID(lanes->run->threads); id++)
-    waits += tl_stream_length(tl_run_stream(lanes->run, TL_STREAM_WAITS, id));
+  uint64_t waits = tl_run_count(lanes->run, TL_STREAM_WAITS);
   layer->stride = STRIDE * (uint32_t)(1 + waits / WAITS_AT_FULL_DETAIL);
   layer->spill = tl_spill_new();
   layer->n_tracks = n_tracks;
   return layer;
 }
 
-static TlTrack *open_track(TlLayer *layer, TlLaneId lane) {
+TlTrack *tl_layer_open_track(TlLayer *layer, TlLaneId lane) {
   if (G_UNLIKELY(!layer->tracks[lane]))
     layer->tracks[lane] =
         tl_track_new(layer->spill, layer->stride * (lane == TL_LANE_WHOLE ? WHOLE_STRIDES : 1));
   return layer->tracks[lane];
+}
+
+void tl_layer_seal(TlLayer *layer) {
+  for (guint lane = 0; lane < layer->n_tracks; lane++)
+    if (layer->tracks[lane])
+      tl_track_seal(layer->tracks[lane]);
 }
 
 /* Notes the progress, and returns whether to go on. */
@@ -46,22 +50,12 @@ static inline bool report_time(TlLayerOrder *order, size_t event, TlTime time) {
          report(order, (double)time, (double)order->lanes->run->wall);
 }
 
-static uint8_t activity_of_wait(const TlWait *wait) {
-  if (wait->state == TL_STATE_UNKNOWN)
-    return TL_ACTIVITY_UNKNOWN;
-  if (wait->state == TL_STATE_READY)
-    return TL_ACTIVITY_READY;
-  if (wait->state == TL_STATE_SPINNING)
-    return TL_ACTIVITY_SPINNING;
-  return wait->object ? TL_ACTIVITY_WAITING : TL_ACTIVITY_BLOCKED;
-}
-
 static void add_waits(TlTrack *track, const TlWait *waits, size_t count) {
   for (const TlWait *wait = waits; wait < waits + count; wait++) {
     if (wait->start > tl_track_end(track))
       tl_track_add(track, wait->start, TL_ACTIVITY_RUNNING, 0, 0);
     if (wait->signal > wait->start)
-      tl_track_add(track, wait->signal, activity_of_wait(wait), wait->object, wait->waker);
+      tl_track_add(track, wait->signal, tl_layer_activity_of(wait), wait->object, wait->waker);
     if (wait->end > wait->signal)
       tl_track_add(track, wait->end, TL_ACTIVITY_READY, 0, 0);
   }
@@ -72,7 +66,7 @@ static void build_activity(TlLayer *layer, TlLayerOrder *order) {
   for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++) {
     const TlThread *thread = tl_run_thread(run, id);
     const TlStream *waits = tl_run_stream(run, TL_STREAM_WAITS, id);
-    TlTrack *track = open_track(layer, id);
+    TlTrack *track = tl_layer_open_track(layer, id);
     tl_track_add(track, thread->created, TL_ACTIVITY_ABSENT, 0, 0);
     tl_track_add(track, thread->start, TL_ACTIVITY_READY, 0, 0);
 
@@ -93,7 +87,7 @@ static void build_activity(TlLayer *layer, TlLayerOrder *order) {
 }
 
 static void build_concurrency(TlLayer *layer, TlLayerOrder *order) {
-  TlTrack *track = open_track(layer, TL_LANE_WHOLE);
+  TlTrack *track = tl_layer_open_track(layer, TL_LANE_WHOLE);
   g_auto(TlCursor) cursor = tl_cursor_at(tl_run_stream(order->lanes->run, TL_STREAM_STEPS, 0), -1);
   const TlStep *step;
   for (size_t i = 0; (step = tl_cursor_next(&cursor)) && report_time(order, i, step->end); i++) {
@@ -106,7 +100,7 @@ static void build_concurrency(TlLayer *layer, TlLayerOrder *order) {
 static void place_upwards(TlLayer *layer, const TlLanes *lanes, TlLaneId lane,
                           const TlStretch *stretch) {
   for (; lane != TL_LANE_WHOLE; lane = tl_lanes_get(lanes, lane)->parent)
-    tl_track_place(open_track(layer, lane), stretch);
+    tl_track_place(tl_layer_open_track(layer, lane), stretch);
 }
 
 static void place_path(TlLayer *layer, TlLayerOrder *order, bool by_object) {
@@ -117,7 +111,7 @@ static void place_path(TlLayer *layer, TlLayerOrder *order, bool by_object) {
     TlStretch stretch = {segment->start, segment->end, segment->thread, segment->object,
                          1 + segment->category};
     if (!by_object) {
-      tl_track_place(open_track(layer, TL_LANE_WHOLE), &stretch);
+      tl_track_place(tl_layer_open_track(layer, TL_LANE_WHOLE), &stretch);
       place_upwards(layer, order->lanes, segment->thread, &stretch);
     } else if (segment->object) {
       place_upwards(layer, order->lanes, tl_lanes_of_object(order->lanes, segment->object),
@@ -184,7 +178,7 @@ static void merge_threads(Merge *merge, const TlLayer *source, MergeFunc func,
 static void count_upwards(Merge *merge, TlLaneId lane, const TlStretch *stretch, uint32_t who) {
   for (; lane != TL_LANE_WHOLE; lane = tl_lanes_get(merge->lanes, lane)->parent) {
     if (!merge->crowds[lane])
-      merge->crowds[lane] = tl_crowd_new(open_track(merge->layer, lane));
+      merge->crowds[lane] = tl_crowd_new(tl_layer_open_track(merge->layer, lane));
     tl_crowd_add(merge->crowds[lane], (TlRange){stretch->start, stretch->end}, who);
   }
 }
@@ -220,16 +214,16 @@ enum {
 
 static void place_holder(Merge *merge, TlThreadId thread, const TlStretch *hold) {
   TlTime length = hold->other * (hold->channel == HOLD_IN_TICKS ? HOLD_TICK : 1);
-  tl_track_place(open_track(merge->layer, tl_lanes_of_object(merge->lanes, hold->value)),
+  tl_track_place(tl_layer_open_track(merge->layer, tl_lanes_of_object(merge->lanes, hold->value)),
                  &(TlStretch){hold->end - length, hold->end, thread, 0, TL_CHANNEL_PRESENT});
 }
 
 static void build_holders(TlLayer *layer, TlLayerOrder *order) {
   const TlRun *run = order->lanes->run;
-  g_autoptr(TlLayer) holds = layer_new(order->lanes);
+  g_autoptr(TlLayer) holds = tl_layer_new(order->lanes);
   holds->stride *= WHOLE_STRIDES * WHOLE_STRIDES;
   for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++) {
-    TlTrack *track = open_track(holds, id);
+    TlTrack *track = tl_layer_open_track(holds, id);
     g_auto(TlCursor) cursor = tl_cursor_at(tl_run_stream(run, TL_STREAM_HOLDS, id), -1);
     const TlHold *hold;
     for (size_t i = 0; (hold = tl_cursor_next(&cursor)) && report_time(order, i, 0); i++) {
@@ -250,13 +244,11 @@ TlLayer *tl_layer_build(TlLayerKind kind, TlLayerOrder *order) {
       build_activity, build_concurrency, build_path,  build_object_path,
       build_queues,   build_holders,     build_teams,
   };
-  g_autoptr(TlLayer) layer = layer_new(order->lanes);
+  g_autoptr(TlLayer) layer = tl_layer_new(order->lanes);
   builders[kind](layer, order);
   if (!report(order, 1, 1))
     return NULL;
-  for (guint lane = 0; lane < layer->n_tracks; lane++)
-    if (layer->tracks[lane])
-      tl_track_seal(layer->tracks[lane]);
+  tl_layer_seal(layer);
   return g_steal_pointer(&layer);
 }
 

@@ -47,6 +47,15 @@ typedef enum {
   TL_ACTIVITY_UNKNOWN,
 } TlActivity;
 
+/* Until its signal. */
+static inline uint8_t tl_layer_activity_of(const TlWait *wait) {
+  return wait->state == TL_STATE_UNKNOWN    ? TL_ACTIVITY_UNKNOWN
+         : wait->state == TL_STATE_READY    ? TL_ACTIVITY_READY
+         : wait->state == TL_STATE_SPINNING ? TL_ACTIVITY_SPINNING
+         : wait->object                     ? TL_ACTIVITY_WAITING
+                                            : TL_ACTIVITY_BLOCKED;
+}
+
 typedef struct TlLayer TlLayer;
 
 /* Only the parts that a kind is made from need be set. */
@@ -58,6 +67,11 @@ typedef struct {
   GCancellable *cancellable;
   atomic_int thousandths; /* how far the build has come, for any thread to read */
 } TlLayerOrder;
+
+/* For making one: a lane's track is made on first use. */
+TlLayer *tl_layer_new(const TlLanes *lanes);
+TlTrack *tl_layer_open_track(TlLayer *layer, TlLaneId lane);
+void tl_layer_seal(TlLayer *layer);
 
 /* NULL if cancelled. */
 TlLayer *tl_layer_build(TlLayerKind kind, TlLayerOrder *order);

@@ -1,1 +1,10 @@
-core_sources += files('crowd.c', 'lanes.c', 'layer.c', 'neighbours.c', 'spill.c', 'track.c')
+core_sources += files(
+  'crowd.c',
+  'lanes.c',
+  'layer.c',
+  'neighbours.c',
+  'preview.c',
+  'slices.c',
+  'spill.c',
+  'track.c',
+)

@@ -35,6 +35,7 @@ struct TlTrack {
   uint32_t since_note;
   uint32_t highest;
   TlTime end;
+  bool only_mixes;
 
   TlMix totals;
   TlSpill *spill; /* NULL once sealed */
@@ -151,6 +152,20 @@ void tl_track_place(TlTrack *track, const TlStretch *stretch) {
   add(track, stretch->end, stretch->channel, stretch->value, stretch->other);
 }
 
+void tl_track_add_mix(TlTrack *track, TlTime end, const TlMix *mix, uint32_t highest) {
+  track->only_mixes = true;
+  add_note(track);
+  TlTime rest = end - track->end;
+  for (int i = 1; i < TL_N_CHANNELS; i++) {
+    track->totals.time[i] += mix->time[i];
+    rest -= mix->time[i];
+  }
+  track->totals.time[TL_CHANNEL_NONE] += rest;
+  track->totals.area += mix->area;
+  track->highest = MAX(track->highest, highest);
+  track->end = end;
+}
+
 void tl_track_seal(TlTrack *track) {
   if (!track->spill)
     return;
@@ -186,7 +201,7 @@ static inline uint32_t find_note(const TlTrack *track, uint32_t from, uint32_t g
 }
 
 static inline TlTrackReader reader_at_note(const TlTrack *track, uint32_t note) {
-  uint32_t after = track->n_notes - 1 - note;
+  uint32_t after = track->only_mixes ? 0 : track->n_notes - 1 - note;
   return (TlTrackReader){
       .track = track,
       .bytes = track->notes[note].bytes,
@@ -212,7 +227,7 @@ static inline void unpack(TlTrackReader *reader) {
 
 const TlStretch *tl_track_read(TlTrackReader *reader) {
   if (reader->left == 0) {
-    if (!reader->track || reader->note + 2 >= reader->track->n_notes)
+    if (!reader->track || reader->track->only_mixes || reader->note + 2 >= reader->track->n_notes)
       return NULL;
     *reader = reader_at_note(reader->track, reader->note + 1);
   }
@@ -271,7 +286,7 @@ bool tl_track_find(const TlTrack *track, TlTime time, uint8_t channel, bool forw
   /* The wanted stretch is the one in which the channel's total reaches this. */
   TlTime goal = forwards ? mix_until(track, time).time[channel] + 1
                          : mix_until(track, time + 1).time[channel];
-  if (!track || goal == 0 || goal > track->totals.time[channel])
+  if (!track || track->only_mixes || goal == 0 || goal > track->totals.time[channel])
     return false;
 
   uint32_t note = 0;
@@ -351,6 +366,13 @@ void tl_track_sample(const TlTrack *track, TlRange range, TlTime grain, TlSpanFu
       mix_add_notes(&sampler.crowd.mix, track, note, to);
       grow_crowd(&sampler, times[to]);
       note = to;
+      continue;
+    }
+    if (G_UNLIKELY(track->only_mixes)) {
+      end_crowd(&sampler);
+      start_crowd(&sampler, times[note]);
+      mix_add_notes(&sampler.crowd.mix, track, note, note + 1);
+      grow_crowd(&sampler, times[++note]);
       continue;
     }
     TlTrackReader reader = reader_at_note(track, note++);

@@ -45,6 +45,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlTrack, tl_track_free)
 void tl_track_add(TlTrack *track, TlTime end, uint8_t channel, uint32_t value, uint32_t other);
 /* Adds the part of stretch that lies after the track's end, behind a gap if need be. */
 void tl_track_place(TlTrack *track, const TlStretch *stretch);
+/* Adds the mix from the track's end up to end, in place of stretches. A track that is made this way
+ * has none to read or find, and is sampled in mixed spans that are at least as long as these. */
+void tl_track_add_mix(TlTrack *track, TlTime end, const TlMix *mix, uint32_t highest);
 /* From here on the track is only read, from any thread. */
 void tl_track_seal(TlTrack *track);
 

@@ -9,5 +9,6 @@ core_sources += files(
   'sieve.c',
   'sites.c',
   'tallies.c',
+  'tally-maker.c',
   'tally-table.c',
 )

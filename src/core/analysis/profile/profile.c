@@ -231,7 +231,8 @@ TlProfile *tl_profile_new(TlRun *run, const TlProfileQuery *query, GCancellable 
     tl_sieve_gather(&sieve, query->scope, &path);
     add_path(&builder, &path);
   }
-  g_auto(TlTallyTable) threads = {detail | (profile->has_waits ? TL_DETAIL_LENGTH : 0)};
+  bool by_length = profile->has_waits && !query->without_quantiles;
+  g_auto(TlTallyTable) threads = {detail | (by_length ? TL_DETAIL_LENGTH : 0)};
   if (query->scope == TL_SCOPE_THREADS || profile->has_waits)
     tl_sieve_gather(&sieve, TL_SCOPE_THREADS, &threads);
   if (g_cancellable_is_cancelled(cancellable))

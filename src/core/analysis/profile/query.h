@@ -24,6 +24,7 @@ typedef struct {
   uint32_t cpus;   /* 0: as recorded */
   TlStream *path;  /* NULL: the run's own */
   GArray *filters; /* TlFilter, or NULL */
+  bool without_quantiles;
 } TlProfileQuery;
 
 #define TL_PROFILE_QUERY_ALL ((TlProfileQuery){.range = TL_RANGE_ALL})

@@ -14,17 +14,13 @@ typedef struct {
   TlLevelIndex *levels; /* only when dividing all threads' time by level */
   TlShadeSums sums;
   uint64_t events;
+  TlTime range_end;
+  TlTally batch[128];
+  size_t n_batched;
 } Scanner;
 
-uint64_t tl_scan_count_waits(const TlRun *run) {
-  uint64_t waits = 0;
-  for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++)
-    waits += tl_stream_length(tl_run_stream(run, TL_STREAM_WAITS, id));
-  return waits;
-}
-
 bool tl_scan_is_small(const TlRun *run) {
-  return tl_scan_count_waits(run) <= MOST_WAITS_OF_SMALL_RUN;
+  return tl_run_count(run, TL_STREAM_WAITS) <= MOST_WAITS_OF_SMALL_RUN;
 }
 
 static bool goes_on(Scanner *scanner) {
@@ -36,16 +32,29 @@ static bool is_launcher(const TlRun *run, TlThreadId thread) {
   return tl_run_process(run, tl_run_thread(run, thread)->process)->launcher;
 }
 
+static void hand_over(Scanner *scanner) {
+  scanner->scan->take(scanner->scan->data, scanner->batch, scanner->n_batched);
+  scanner->n_batched = 0;
+}
+
+/* The place of one more tally to give, to be filled at once. */
+static inline TlTally *give(Scanner *scanner) {
+  if (G_UNLIKELY(scanner->n_batched == G_N_ELEMENTS(scanner->batch)))
+    hand_over(scanner);
+  return &scanner->batch[scanner->n_batched++];
+}
+
 /* Gives one copy of tally for each shade that has time. */
-static void give_sums(Scanner *scanner, TlTally *tally) {
+static void give_sums(Scanner *scanner, const TlTally *tally) {
   TlShadeSums *sums = &scanner->sums;
   for (size_t i = 0; i < sums->n_used; i++) {
     TlShade shade = sums->used[i];
-    tally->level = (uint8_t)(shade / TL_N_CLASSES);
-    tally->concurrency = (uint8_t)(shade % TL_N_CLASSES);
-    tally->time = sums->time[shade];
+    TlTally *copy = give(scanner);
+    *copy = *tally;
+    copy->level = (uint8_t)(shade / TL_N_CLASSES);
+    copy->concurrency = (uint8_t)(shade % TL_N_CLASSES);
+    copy->time = sums->time[shade];
     sums->time[shade] = 0;
-    scanner->scan->take(scanner->scan->data, tally);
   }
   sums->n_used = 0;
 }
@@ -55,30 +64,31 @@ static void scan_path(Scanner *scanner) {
   const TlProfileQuery *query = scanner->scan->query;
   const TlStream *path = query->path ? query->path : tl_run_stream(run, TL_STREAM_PATH, 0);
   g_auto(TlPathCursor) cursor = tl_path_cursor_over(run, path, scanner->part);
-  TlTally tally = {.longest_start = -1};
+  TlThreadId only = scanner->scan->thread, thread = 0;
+  bool launcher = is_launcher(run, 0);
   for (TlRange piece; tl_path_cursor_next(&cursor, &piece) && goes_on(scanner);) {
     const TlSegment *segment = cursor.segment;
-    if (scanner->scan->thread && segment->thread != scanner->scan->thread)
+    const TlStep *step = cursor.step;
+    if (only && segment->thread != only)
       continue;
-    if (segment->start != tally.longest_start) {
-      give_sums(scanner, &tally);
-      tally = (TlTally){
-          .thread = segment->thread,
-          .object = segment->object,
-          .stack = segment->stack,
-          .other_stack = segment->other_stack,
-          .category = segment->category,
-          .state = segment->state,
-          .launcher = is_launcher(run, segment->thread),
-          .longest = segment->end - segment->start,
-          .longest_start = segment->start,
-          .longest_thread = segment->thread,
-      };
-    }
-    tl_shade_sums_add(&scanner->sums, tl_shade_of(cursor.step, query->cpus),
-                      piece.end - piece.start);
+    if (segment->thread != thread)
+      launcher = is_launcher(run, thread = segment->thread);
+    *give(scanner) = (TlTally){
+        .thread = thread,
+        .object = segment->object,
+        .stack = segment->stack,
+        .other_stack = segment->other_stack,
+        .category = segment->category,
+        .state = segment->state,
+        .level = tl_level_of(step->threads),
+        .concurrency = tl_concurrency_class(step->threads, query->cpus ? query->cpus : step->cpus),
+        .launcher = launcher,
+        .longest = segment->end - segment->start,
+        .longest_start = segment->start,
+        .longest_thread = thread,
+        .time = piece.end - piece.start,
+    };
   }
-  give_sums(scanner, &tally);
 }
 
 /* Gives a stretch in one state that is no wait to count, at the thread and site that tally has. */
@@ -92,23 +102,27 @@ static void give_stretch(Scanner *scanner, TlTally tally, TlState state, TlTime 
     tl_level_index_divide(scanner->levels, stretch, &scanner->sums);
     give_sums(scanner, &tally);
   } else {
-    scanner->scan->take(scanner->scan->data, &tally);
+    *give(scanner) = tally;
   }
 }
 
-static void give_wait(Scanner *scanner, TlTally *tally, const TlWait *wait) {
-  const TlScan *scan = scanner->scan;
+static inline void give_wait(Scanner *scanner, const TlTally *blank, const TlWait *wait) {
   TlRange part = scanner->part;
-  bool counts = wait->end <= part.end || part.end >= MIN(scan->query->range.end, scan->run->wall);
-  tally->state = wait->state;
-  tally->time = tl_range_overlap(part, wait->start, wait->signal);
-  tally->ready = tl_range_overlap(part, wait->signal, wait->end);
-  tally->bucket = tl_bucket_of(wait->end - wait->start, scanner->fine);
-  tally->count = counts;
-  tally->longest = wait->end - wait->start;
-  tally->longest_start = wait->start;
-  tally->longest_thread = tally->thread;
-  scan->take(scan->data, tally);
+  *give(scanner) = (TlTally){
+      .thread = blank->thread,
+      .object = wait->object,
+      .stack = wait->stack,
+      .bucket = tl_bucket_of(wait->end - wait->start, scanner->fine),
+      .category = blank->category,
+      .state = wait->state,
+      .launcher = blank->launcher,
+      .longest_thread = blank->thread,
+      .longest_start = wait->start,
+      .longest = wait->end - wait->start,
+      .time = tl_range_overlap(part, wait->start, wait->signal),
+      .ready = tl_range_overlap(part, wait->signal, wait->end),
+      .count = wait->end <= part.end || part.end >= scanner->range_end,
+  };
 }
 
 static void scan_thread(Scanner *scanner, TlThreadId id) {
@@ -121,7 +135,6 @@ static void scan_thread(Scanner *scanner, TlThreadId id) {
       .thread = id, .category = TL_N_CATEGORIES, .launcher = is_launcher(run, id)};
   give_stretch(scanner, blank, TL_STATE_READY, thread->created, thread->start);
 
-  TlTally counted = blank;
   TlTime running = 0;
   TlTime since = thread->start;
   g_auto(TlCursor) cursor = tl_cursor_at(tl_run_stream(run, TL_STREAM_WAITS, id), part.start);
@@ -140,9 +153,7 @@ static void scan_thread(Scanner *scanner, TlThreadId id) {
       give_stretch(scanner, site, wait->state, wait->start, wait->signal);
       give_stretch(scanner, site, TL_STATE_READY, wait->signal, wait->end);
     } else {
-      counted.object = wait->object;
-      counted.stack = wait->stack;
-      give_wait(scanner, &counted, wait);
+      give_wait(scanner, &blank, wait);
     }
   }
   give_stretch(scanner, blank, TL_STATE_RUNNING, since, thread->end);
@@ -150,7 +161,7 @@ static void scan_thread(Scanner *scanner, TlThreadId id) {
     TlTally between_waits = blank;
     between_waits.state = TL_STATE_RUNNING;
     between_waits.time = running;
-    scanner->scan->take(scanner->scan->data, &between_waits);
+    *give(scanner) = between_waits;
   }
 }
 
@@ -204,7 +215,7 @@ static void scan_samples(Scanner *scanner, TlThreadId id) {
 void tl_scan_events(const TlScan *scan, TlRange part) {
   if (part.start >= part.end)
     return;
-  Scanner scanner = {.scan = scan, .part = part};
+  Scanner scanner = {scan, part, .range_end = MIN(scan->query->range.end, scan->run->wall)};
   if (scan->scope == TL_SCOPE_PATH) {
     scan_path(&scanner);
   } else if (scan->scope != TL_SCOPE_THREADS) {
@@ -221,4 +232,5 @@ void tl_scan_events(const TlScan *scan, TlRange part) {
       part.start = scanner.part.end;
     }
   }
+  hand_over(&scanner);
 }

@@ -11,7 +11,7 @@ typedef struct {
   const TlProfileQuery *query; /* for its range, processors and path */
   TlScope scope;
   TlDetail detail; /* what take needs: other parts of a key may hold anything */
-  void (*take)(void *data, const TlTally *tally);
+  void (*take)(void *data, const TlTally *tallies, size_t count);
   bool (*wants_thread)(void *data, TlThreadId thread); /* optional: saves reading the others */
   void *data;
   GCancellable *cancellable;
@@ -22,7 +22,5 @@ typedef struct {
  * the range ends. When all threads' time is divided by level, no waits are counted. */
 void tl_scan_events(const TlScan *scan, TlRange part);
 
-/* The number of waits in a run. O(threads). */
-uint64_t tl_scan_count_waits(const TlRun *run);
 /* Whether a run is so small that its buckets are fine, and no tallies are kept with it. */
 bool tl_scan_is_small(const TlRun *run);

@@ -13,17 +13,21 @@ typedef struct {
 
 static void forget_lengths(TlTallyTable *table) {
   TlTallyTable shorter = {table->detail & ~(TlDetail)TL_DETAIL_LENGTH};
-  for (uint32_t i = 0; i < table->length; i++)
-    tl_tally_table_add(&shorter, &table->tallies[i]);
+  tl_tally_table_add(&shorter, table->tallies, table->length);
   tl_tally_table_clear(table);
   *table = shorter;
 }
 
-static void take(void *data, const TlTally *tally) {
+static void take(void *data, const TlTally *tallies, size_t count) {
   Gatherer *gatherer = data;
-  if (gatherer->filtered && !tl_keys_pass(gatherer->keys, tally))
-    return;
-  if (tl_tally_table_add(gatherer->table, tally) == MOST_TALLIES_BY_LENGTH &&
+  for (size_t first = 0, end; first < count; first = end + 1) {
+    for (end = gatherer->filtered ? first : count;
+         end < count && tl_keys_pass(gatherer->keys, &tallies[end]);)
+      end++;
+    if (end > first)
+      tl_tally_table_add(gatherer->table, tallies + first, end - first);
+  }
+  if (gatherer->table->length > MOST_TALLIES_BY_LENGTH &&
       gatherer->table->detail & TL_DETAIL_LENGTH)
     forget_lengths(gatherer->table);
 }

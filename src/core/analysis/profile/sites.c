@@ -25,7 +25,7 @@ GArray *tl_sites_pairs(const TlRun *run, const TlProfileQuery *query, GCancellab
       continue;
     TlTally key = {.stack = is_impact ? tally->stack : tally->other_stack,
                    .other_stack = is_impact ? tally->other_stack : tally->stack};
-    uint32_t index = tl_tally_table_add(&distinct, &key);
+    uint32_t index = tl_tally_table_add(&distinct, &key, 1);
     g_array_set_size(pairs, distinct.length);
     TlSitePair *pair = &g_array_index(pairs, TlSitePair, index);
     pair->signal_stack = key.stack;

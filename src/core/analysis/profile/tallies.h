@@ -3,9 +3,6 @@
 
 #include "core/analysis/profile/scan.h"
 
-/* Adds the stream of tallies to a run whose waits, steps and path are sealed. */
-void tl_tallies_make(TlRun *run);
-
 /* Gives the scan the time in its query's range: from kept tallies where there are some with enough
  * detail, and from events elsewhere. The sums are the same either way. */
 void tl_tallies_read(const TlScan *scan);

@@ -16,64 +16,86 @@ void tl_tally_table_reset(TlTallyTable *table) {
   table->length = 0;
 }
 
-typedef struct {
-  uint64_t site, who, rest;
+/* A tally's first bytes, which are its key and a little more. */
+typedef union {
+  uint64_t words[4];
+  char bytes[offsetof(TlTally, longest_start)];
 } Key;
 
-static inline Key key_of(const TlTally *tally, TlDetail detail) {
-  uint64_t bucket = detail & TL_DETAIL_LENGTH ? tally->bucket : tally->bucket != 0;
-  uint64_t level = detail & TL_DETAIL_LEVEL ? tally->level : 0;
-  return (Key){
-      .site = detail & TL_DETAIL_SITE ? (uint64_t)tally->object << 32 | tally->stack : 0,
-      .who = (detail & TL_DETAIL_THREAD ? (uint64_t)tally->thread << 32 : 0) |
-             (detail & TL_DETAIL_PAIR ? tally->other_stack : 0),
-      .rest = bucket << 40 | level << 32 | (uint64_t)tally->concurrency << 24 |
-              (uint64_t)tally->category << 16 | (uint64_t)tally->state << 8 | tally->launcher,
-  };
+/* Has all bits set in the parts of a key that a detail keeps. */
+static Key mask_of(TlDetail detail) {
+  TlTally kept;
+  memset(&kept, 0, sizeof kept);
+  kept.category = kept.state = kept.concurrency = kept.launcher = UINT8_MAX;
+  kept.thread = detail & TL_DETAIL_THREAD ? UINT32_MAX : 0;
+  kept.object = kept.stack = detail & TL_DETAIL_SITE ? UINT32_MAX : 0;
+  kept.other_stack = detail & TL_DETAIL_PAIR ? UINT32_MAX : 0;
+  kept.level = detail & TL_DETAIL_LEVEL ? UINT8_MAX : 0;
+  kept.bucket = detail & TL_DETAIL_LENGTH ? UINT32_MAX : 0;
+  Key mask;
+  G_STATIC_ASSERT(sizeof mask.words == sizeof mask.bytes);
+  memcpy(&mask, &kept, sizeof mask);
+  return mask;
 }
 
-static inline uint32_t *place_of(const TlTallyTable *table, Key key) {
-  uint64_t hash = key.site * UINT64_C(0x9e3779b97f4a7c15) ^ key.who * UINT64_C(0xc2b2ae3d27d4eb4f) ^
-                  key.rest * UINT64_C(0x165667b19e3779f9);
+static inline uint64_t word_of(const TlTally *tally, size_t i) {
+  uint64_t word;
+  memcpy(&word, (const char *)tally + i * sizeof word, sizeof word);
+  return word;
+}
+
+G_ALWAYS_INLINE static inline uint32_t *place_of(const TlTallyTable *table, const Key *mask,
+                                                 const TlTally *tally) {
+#define PART(i) (word_of(tally, i) & mask->words[i])
+#define DIFFERENCE(i) ((word_of(tally, i) ^ word_of(found, i)) & mask->words[i])
+  uint64_t hash = (PART(0) + PART(3)) * UINT64_C(0x9e3779b97f4a7c15) +
+                  PART(1) * UINT64_C(0xc2b2ae3d27d4eb4f) + PART(2) * UINT64_C(0x165667b19e3779f9);
   hash = (hash ^ hash >> 32) * UINT64_C(0x9e3779b97f4a7c15);
   for (uint32_t i = (uint32_t)(hash >> 32);; i++) {
     uint32_t *place = &table->places[i & (table->n_places - 1)];
-    if (!*place)
+    if (G_UNLIKELY(!*place))
       return place;
-    Key found = key_of(&table->tallies[*place - 1], table->detail);
-    if (found.site == key.site && found.who == key.who && found.rest == key.rest)
+    const TlTally *found = &table->tallies[*place - 1];
+    if (G_LIKELY(!(DIFFERENCE(0) | DIFFERENCE(1) | DIFFERENCE(2) | DIFFERENCE(3) |
+                   (!found->bucket ^ !tally->bucket))))
       return place;
   }
 }
 
-static void grow(TlTallyTable *table) {
+/* At most a quarter of the places are taken: a look-up that meets another key is mispredicted. */
+static void grow(TlTallyTable *table, const Key *mask) {
   table->n_places = MAX(table->n_places * 4, 1024);
-  table->tallies = g_renew(TlTally, table->tallies, table->n_places / 2);
+  table->tallies = g_renew(TlTally, table->tallies, table->n_places / 4);
   g_free(table->places);
   table->places = g_new0(uint32_t, table->n_places);
   for (uint32_t i = 0; i < table->length; i++)
-    *place_of(table, key_of(&table->tallies[i], table->detail)) = i + 1;
+    *place_of(table, mask, &table->tallies[i]) = i + 1;
 }
 
-uint32_t tl_tally_table_add(TlTallyTable *table, const TlTally *tally) {
-  if (G_UNLIKELY(table->length == table->n_places / 2))
-    grow(table);
-  uint32_t *place = place_of(table, key_of(tally, table->detail));
-  if (!*place) {
-    table->tallies[table->length] = *tally;
-    *place = ++table->length;
-    return *place - 1;
+uint32_t tl_tally_table_add(TlTallyTable *table, const TlTally *tallies, size_t count) {
+  const Key mask = mask_of(table->detail);
+  uint32_t number = 0;
+  for (const TlTally *tally = tallies; tally < tallies + count; tally++) {
+    if (G_UNLIKELY(table->length == table->n_places / 4))
+      grow(table, &mask);
+    uint32_t *place = place_of(table, &mask, tally);
+    if (G_UNLIKELY(!*place)) {
+      table->tallies[table->length] = *tally;
+      number = *place = ++table->length;
+      continue;
+    }
+    number = *place;
+    TlTally *sum = &table->tallies[number - 1];
+    sum->time += tally->time;
+    sum->ready += tally->ready;
+    sum->count += tally->count;
+    if (G_UNLIKELY(tally->longest > sum->longest)) {
+      sum->longest = tally->longest;
+      sum->longest_start = tally->longest_start;
+      sum->longest_thread = tally->longest_thread;
+    }
   }
-  TlTally *sum = &table->tallies[*place - 1];
-  sum->time += tally->time;
-  sum->ready += tally->ready;
-  sum->count += tally->count;
-  if (tally->longest > sum->longest) {
-    sum->longest = tally->longest;
-    sum->longest_start = tally->longest_start;
-    sum->longest_thread = tally->longest_thread;
-  }
-  return *place - 1;
+  return number - 1;
 }
 
 TlTime tl_tally_typical_length(const TlTally *tally, bool fine) {

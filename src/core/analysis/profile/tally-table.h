@@ -26,8 +26,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlTallyTable, tl_tally_table_clear)
 /* Empties the table and keeps its memory. */
 void tl_tally_table_reset(TlTallyTable *table);
 
-/* Returns the index of the tally that took it. */
-uint32_t tl_tally_table_add(TlTallyTable *table, const TlTally *tally);
+/* Returns the index of the tally that took the last of them. */
+uint32_t tl_tally_table_add(TlTallyTable *table, const TlTally *tallies, size_t count);
 
 /* Buckets are small floating-point numbers in the order of the lengths that they hold, from 1 up.
  * A fine one is within 0.1% of its lengths, and the middle of a coarse one within 6.25%. */

@@ -1,7 +1,9 @@
 #include "core/analysis/replay/script.h"
 
 #include "core/analysis/critical-path.h"
+#include "core/analysis/replay/act-order.h"
 #include "core/analysis/replay/pools.h"
+#include "core/analysis/tasks.h"
 #include "core/model/time-heap.h"
 
 /* A longer time to wake up was spent waiting for a processor, which replay works out itself. */
@@ -22,6 +24,7 @@ typedef struct {
   TlTime longest_wake, all_wakes;
   uint64_t n_wakes;
   Join *joins; /* by the thread joined */
+  GCancellable *cancellable;
 } Author;
 
 static void add(Author *author, TlThreadId thread, TlAct act) {
@@ -148,11 +151,6 @@ static void read_dismissal(Author *author, TlThreadId thread) {
   depend(author, thread, (TlAct){join->wait.end}, join->by, (TlAct){join->time - 1});
 }
 
-static int compare_acts(const void *first, const void *second) {
-  const TlAct *a = first, *b = second;
-  return (a->time > b->time) - (a->time < b->time);
-}
-
 /* Walks along a thread's waits, and adds up the time outside them. */
 typedef struct {
   TlCursor waits;
@@ -265,6 +263,23 @@ static void read_life(Author *author, TlThreadId thread) {
     add(author, thread, (TlAct){row->created, .delay = (float)row->start, .kind = TL_ACT_PAUSE});
 }
 
+static void finish_thread(size_t index, void *data) {
+  Author *author = data;
+  TlThreadId id = (TlThreadId)index + 1;
+  GArray *acts = author->script->acts[id];
+  if (g_cancellable_is_cancelled(author->cancellable))
+    return;
+  add(author, id, (TlAct){tl_run_thread(author->run, id)->end});
+  tl_act_order_sort(acts);
+  g_array_index(acts, TlAct, acts->len - 1).is_last = true;
+  fill_in_work(author, id);
+}
+
+uint64_t tl_script_size(const TlRun *run) {
+  return sizeof(TlAct) * (tl_run_count(run, TL_STREAM_WAITS) + tl_run_count(run, TL_STREAM_MARKS) +
+                          2 * tl_run_count(run, TL_STREAM_HOLDS));
+}
+
 TlScript *tl_script_new(TlRun *run, TlObjectId span, GCancellable *cancellable) {
   guint n_threads = run->threads->len, n_objects = run->objects->len;
   g_autoptr(TlScript) script = g_new(TlScript, 1);
@@ -280,9 +295,10 @@ TlScript *tl_script_new(TlRun *run, TlObjectId span, GCancellable *cancellable) 
     script->acts[id] = g_array_new(false, false, sizeof(TlAct));
   g_autofree uint8_t *has_own_rules = g_new0(uint8_t, n_objects);
   g_autofree Join *joins = g_new0(Join, n_threads);
-  Author author = {script, run, has_own_rules,
-                   TL_LAST_ID(run->threads) > run->cpus ? LONGEST_WAKE_IN_A_CROWD : TL_TIME_MAX,
-                   .joins = joins};
+  Author author = {
+      script,         run,
+      has_own_rules,  TL_LAST_ID(run->threads) > run->cpus ? LONGEST_WAKE_IN_A_CROWD : TL_TIME_MAX,
+      .joins = joins, .cancellable = cancellable};
 
   /* Acts of one instant stay in the order in which these add them. */
   static void (*const readers[])(Author *, TlThreadId) = {read_life,  read_holds,     read_marks,
@@ -294,12 +310,7 @@ TlScript *tl_script_new(TlRun *run, TlObjectId span, GCancellable *cancellable) 
   }
   script->wake_time =
       (float)(author.n_wakes ? author.all_wakes / (TlTime)author.n_wakes : DEFAULT_WAKE);
-  for (TlThreadId id = 1; id < n_threads && !g_cancellable_is_cancelled(cancellable); id++) {
-    add(&author, id, (TlAct){tl_run_thread(run, id)->end});
-    g_array_sort(script->acts[id], compare_acts);
-    g_array_index(script->acts[id], TlAct, script->acts[id]->len - 1).is_last = true;
-    fill_in_work(&author, id);
-  }
+  tl_tasks_run(n_threads - 1, finish_thread, &author);
   if (g_cancellable_is_cancelled(cancellable))
     return NULL;
   find_units(script);

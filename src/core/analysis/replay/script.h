@@ -60,7 +60,9 @@ typedef struct {
   uint32_t *pool_of; /* by thread */
 } TlScript;
 
-/* NULL if cancelled. Takes 32 bytes for each wait, mark and end of a hold. */
+/* About how many bytes a run's script takes. */
+uint64_t tl_script_size(const TlRun *run);
+/* NULL if cancelled. */
 TlScript *tl_script_new(TlRun *run, TlObjectId span, GCancellable *cancellable);
 void tl_script_free(TlScript *script);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlScript, tl_script_free)

@@ -2,6 +2,7 @@
  * which falls behind while there are more of them than processors. */
 #include "core/analysis/replay/simulation.h"
 
+#include "core/analysis/spans.h"
 #include "core/model/time-heap.h"
 
 #define MOST_SHARDS 4096
@@ -376,11 +377,8 @@ TlSimulated tl_simulation_run(const TlScript *script, const GArray *changes,
     outcome.forced++;
   }
   find_limit(&play, &outcome);
-  g_array_sort(spans, tl_time_compare);
-  if (spans->len) {
-    outcome.span_median = g_array_index(spans, TlTime, (spans->len - 1) / 2);
-    outcome.span_p99 = g_array_index(spans, TlTime, (guint)((uint64_t)spans->len * 99 / 100));
-  }
+  if (spans->len)
+    tl_spans_find_quantiles(spans, &outcome.span_median, &outcome.span_p99);
   for (TlObjectId id = 1; id < n_objects; id++)
     g_free(split[id]);
   tl_change_pace_free(script, pace);

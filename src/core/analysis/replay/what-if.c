@@ -3,14 +3,29 @@
 #include "core/analysis/replay/what-if.h"
 
 #include "core/analysis/spans.h"
+#include "core/analysis/tasks.h"
 #include "core/model/names.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
+#include <unistd.h>
 
 /* Shares of a prediction: the usual error, and that where the order of events is in doubt. */
 #define USUAL_DOUBT 0.03
 #define TIMING_DOUBT 0.15
+
+bool tl_what_if_check_size(const TlRun *run, GError **error) {
+  uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+  uint64_t size = tl_script_size(run);
+  if (size <= memory)
+    return true;
+  g_autofree char *needed = g_format_size(size), *present = g_format_size(memory);
+  g_set_error(error, G_IO_ERROR, G_IO_ERROR_NO_SPACE,
+              _("Replaying this run takes about %s of memory, and this machine has %s. Record a "
+                "shorter part of the run, or use a larger machine."),
+              needed, present);
+  return false;
+}
 
 TlWhatIf *tl_what_if_new(TlRun *run, GCancellable *cancellable) {
   g_autoptr(GArray) kinds = tl_spans_judge_run(run) ? tl_spans_summarise(run) : NULL;
@@ -120,20 +135,31 @@ void tl_prediction_clear(TlPrediction *prediction) {
   g_clear_pointer(&prediction->limit, g_free);
 }
 
+typedef struct {
+  const TlWhatIf *what_if;
+  const GArray *changes;
+  TlPrediction *points;
+  GCancellable *cancellable;
+} Curve;
+
+static void predict_point(size_t index, void *data) {
+  const Curve *curve = data;
+  g_autoptr(GArray) all = tl_changes_new();
+  if (curve->changes)
+    g_array_append_vals(all, curve->changes->data, curve->changes->len);
+  g_array_append_vals(all, &(TlChange){TL_CHANGE_CPUS, .amount = 1U << index}, 1);
+  curve->points[index] = tl_what_if_predict(curve->what_if, all, curve->cancellable);
+}
+
 void tl_what_if_curve(const TlWhatIf *what_if, const GArray *changes,
                       TlPrediction points[TL_CURVE_POINTS], GCancellable *cancellable) {
-  g_autoptr(GArray) all = tl_changes_new();
-  if (changes)
-    g_array_append_vals(all, changes->data, changes->len);
-  g_array_set_size(all, all->len + 1);
-  for (unsigned i = 0; i < TL_CURVE_POINTS; i++) {
-    /* Processors beyond one for each thread change nothing. */
-    if (i > 0 && 1U << (i - 1) >= TL_LAST_ID(what_if->script->run->threads)) {
-      points[i] = points[i - 1];
-      points[i].limit = g_strdup(points[i - 1].limit);
-      continue;
-    }
-    g_array_index(all, TlChange, all->len - 1) = (TlChange){TL_CHANGE_CPUS, .amount = 1U << i};
-    points[i] = tl_what_if_predict(what_if, all, cancellable);
+  /* Processors beyond one for each thread change nothing. */
+  size_t count = 1;
+  while (count < TL_CURVE_POINTS && 1U << (count - 1) < TL_LAST_ID(what_if->script->run->threads))
+    count++;
+  tl_tasks_run(count, predict_point, &(Curve){what_if, changes, points, cancellable});
+  for (size_t i = count; i < TL_CURVE_POINTS; i++) {
+    points[i] = points[i - 1];
+    points[i].limit = g_strdup(points[i - 1].limit);
   }
 }

@@ -17,6 +17,8 @@ typedef struct {
   const char *caveat;           /* translated, or NULL */
 } TlPrediction;
 
+/* Fails for a run whose replay would not fit in this machine's memory. */
+bool tl_what_if_check_size(const TlRun *run, GError **error);
 /* NULL if cancelled. It is only read afterwards, from any thread. */
 TlWhatIf *tl_what_if_new(TlRun *run, GCancellable *cancellable);
 TlWhatIf *tl_what_if_ref(TlWhatIf *what_if);

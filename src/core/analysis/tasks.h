@@ -1,0 +1,8 @@
+/* Shares a list of tasks among the processors. */
+#pragma once
+
+#include <stddef.h>
+
+/* Calls task once for each index below count, and returns when all have. They begin in order, on
+ * the calling thread and on as many more as there are processors for. */
+void tl_tasks_run(size_t count, void (*task)(size_t index, void *data), void *data);
