@@ -26,7 +26,7 @@ static TlTime any_time(Sample *sample) {
 static Sample sample_new(uint32_t seed, uint32_t count) {
   Sample sample = {g_rand_new_with_seed(seed), tl_spill_new(), NULL,
                    g_array_new(false, false, sizeof(TlStretch))};
-  sample.track = tl_track_new(sample.spill, 1 + below(&sample, 40));
+  sample.track = tl_track_new(sample.spill, 1 + below(&sample, seed % 2 ? 40 : 400));
   for (TlStretch next = {0}; sample.stretches->len < count; next.start = next.end) {
     next.end += 1 + ((TlTime)below(&sample, 200) << (below(&sample, 300) ? 0 : below(&sample, 36)));
     next.channel = (uint8_t)(below(&sample, 500) ? below(&sample, 6) : 6);

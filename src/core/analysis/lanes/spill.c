@@ -8,8 +8,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#define SLAB ((size_t)2 << 20)
-#define RESIDENT_SLABS 4
+#define SLAB ((size_t)8 << 20)
+#define RESIDENT_SLABS 1
 
 struct TlSpill {
   GMutex lock;

@@ -3,6 +3,9 @@
  * A stretch is a head byte, its length in 1 to 8 bytes, then its value and other in 0, 1, 2 or 4
  * bytes each, all little-endian. The head's bits are 0-2 the channel, 3-5 the bytes of length less
  * one, and 6-7 an index into number_bytes.
+ *
+ * Notes are in memory, so a long track has them far apart. Then the stretches after each note are
+ * headed by marks, which are notes that are kept with the bytes.
  */
 #include "core/analysis/lanes/track.h"
 
@@ -11,7 +14,7 @@
 #define LONGEST_STRETCH 17
 #define PIECE (16 * 1024)
 #define LONGEST_STRIDE 4096
-G_STATIC_ASSERT(PIECE + LONGEST_STRIDE * LONGEST_STRETCH <= TL_SPILL_PIECE);
+#define MARK_STRIDE 64
 
 static const uint8_t number_bytes[4] = {0, 1, 2, 4};
 static const uint32_t number_masks[4] = {0, 0xff, 0xffff, 0xffffffff};
@@ -27,12 +30,21 @@ typedef struct {
   };
 } Note;
 
+typedef struct {
+  TlTime at;
+  Note note; /* its offset is from the first mark */
+} Mark;
+
+G_STATIC_ASSERT(PIECE + LONGEST_STRIDE * (LONGEST_STRETCH + sizeof(Mark) / MARK_STRIDE + 1) <=
+                TL_SPILL_PIECE);
+
 struct TlTrack {
   TlTime *times; /* of the notes, apart from them for a quicker search */
   Note *notes;   /* once sealed, the last is at the track's end and has no stretches */
   uint32_t n_notes;
   uint32_t stride;
-  uint32_t since_note;
+  uint32_t n_marks; /* between two notes */
+  uint32_t since_note, next_stop;
   uint32_t highest;
   TlTime end;
   bool only_mixes;
@@ -47,7 +59,8 @@ struct TlTrack {
 TlTrack *tl_track_new(TlSpill *spill, uint32_t stride) {
   TlTrack *track = g_new0(TlTrack, 1);
   track->spill = spill;
-  track->stride = track->since_note = CLAMP(stride, 1, LONGEST_STRIDE);
+  track->stride = track->since_note = track->next_stop = CLAMP(stride, 1, LONGEST_STRIDE);
+  track->n_marks = (track->stride - 1) / MARK_STRIDE;
   return track;
 }
 
@@ -75,15 +88,18 @@ static void resize_notes(TlTrack *track, uint32_t room) {
   track->notes = g_renew(Note, track->notes, room);
 }
 
+static Note note_of(const TlTrack *track, size_t offset) {
+  Note note = {.area = track->totals.area, .offset = offset};
+  memcpy(note.time, track->totals.time + 1, sizeof note.time);
+  return note;
+}
+
 static void add_note(TlTrack *track) {
   if (track->open_length >= PIECE)
     keep_open_bytes(track);
   if (track->n_notes == track->note_room)
     resize_notes(track, track->note_room * 2 + 2);
-  Note *note = &track->notes[track->n_notes];
-  memcpy(note->time, track->totals.time + 1, sizeof note->time);
-  note->area = track->totals.area;
-  note->offset = track->open_length;
+  track->notes[track->n_notes] = note_of(track, track->open_length);
   track->times[track->n_notes++] = track->end;
 }
 
@@ -111,16 +127,23 @@ G_NO_INLINE static void make_room(TlTrack *track) {
   if (track->since_note == track->stride) {
     add_note(track);
     track->since_note = 0;
+    track->open_length += track->n_marks * sizeof(Mark);
+  } else if (track->since_note == track->next_stop) {
+    size_t marks = track->notes[track->n_notes - 1].offset;
+    Mark mark = {track->end, note_of(track, track->open_length - marks)};
+    memcpy(track->open + marks + (track->since_note / MARK_STRIDE - 1) * sizeof mark, &mark,
+           sizeof mark);
   }
+  track->next_stop = MIN((track->since_note / MARK_STRIDE + 1) * MARK_STRIDE, track->stride);
   if (is_full(track)) {
-    track->open_room = track->open_room * 3 / 2 + 64;
+    track->open_room = track->open_length * 3 / 2 + 64;
     track->open = g_realloc(track->open, track->open_room);
   }
 }
 
 G_ALWAYS_INLINE static inline void add(TlTrack *track, TlTime end, uint8_t channel, uint32_t value,
                                        uint32_t other) {
-  if (G_UNLIKELY(track->since_note == track->stride || is_full(track)))
+  if (G_UNLIKELY(track->since_note == track->next_stop || is_full(track)))
     make_room(track);
 
   TlTime length = CLAMP(end, track->end, TL_TIME_MAX) - track->end;
@@ -204,7 +227,7 @@ static inline TlTrackReader reader_at_note(const TlTrack *track, uint32_t note) 
   uint32_t after = track->only_mixes ? 0 : track->n_notes - 1 - note;
   return (TlTrackReader){
       .track = track,
-      .bytes = track->notes[note].bytes,
+      .bytes = after ? track->notes[note].bytes + track->n_marks * sizeof(Mark) : NULL,
       .note = note,
       .left = after > 1 ? track->stride : after * track->since_note,
       .stretch.end = track->times[note],
@@ -250,15 +273,19 @@ TlStretch tl_track_at(const TlTrack *track, TlTime time) {
   return stretch && time >= 0 ? *stretch : (TlStretch){.start = time, .end = time};
 }
 
-static inline void mix_add_notes(TlMix *mix, const TlTrack *track, uint32_t from, uint32_t to) {
-  const Note *first = &track->notes[from], *last = &track->notes[to];
-  TlTime rest = track->times[to] - track->times[from];
+static inline void mix_add_between(TlMix *mix, const Note *first, const Note *last, TlTime length) {
+  TlTime rest = length;
   for (int i = 0; i < TL_N_CHANNELS - 1; i++) {
     mix->time[i + 1] += last->time[i] - first->time[i];
     rest -= last->time[i] - first->time[i];
   }
   mix->time[TL_CHANNEL_NONE] += rest;
   mix->area += last->area - first->area;
+}
+
+static inline void mix_add_notes(TlMix *mix, const TlTrack *track, uint32_t from, uint32_t to) {
+  mix_add_between(mix, &track->notes[from], &track->notes[to],
+                  track->times[to] - track->times[from]);
 }
 
 static TlMix mix_until(const TlTrack *track, TlTime time) {
@@ -349,6 +376,39 @@ static inline void sample_stretch(Sampler *sampler, const TlStretch *stretch) {
   start_crowd(sampler, stretch->end);
 }
 
+/* From one note to the next, a mark at a time. */
+static void sample_closely(Sampler *sampler, const TlTrack *track, uint32_t note, TlRange range) {
+  const uint8_t *marks = track->notes[note].bytes;
+  TlTrackReader reader = reader_at_note(track, note);
+  for (size_t at = 0; note + 3 < track->n_notes && at < track->n_marks * sizeof(Mark); at += 64)
+    __builtin_prefetch(track->notes[note + 2].bytes + at);
+  Mark from = {track->times[note], track->notes[note]}, to;
+  from.note.offset = track->n_marks * sizeof(Mark);
+  for (uint32_t left = reader.left, i = 0; left > 0 && from.at < range.end; i++, from = to) {
+    reader.left = MIN(left, MARK_STRIDE);
+    left -= reader.left;
+    if (left > 0)
+      memcpy(&to, marks + i * sizeof to, sizeof to);
+    else
+      to = (Mark){track->times[note + 1], track->notes[note + 1]};
+    if (to.at <= range.start) {
+      start_crowd(sampler, to.at);
+      continue;
+    }
+    if (to.at - from.at < 2 * sampler->grain) {
+      mix_add_between(&sampler->crowd.mix, &from.note, &to.note, to.at - from.at);
+      grow_crowd(sampler, to.at);
+      continue;
+    }
+    reader.bytes = marks + from.note.offset;
+    reader.stretch.end = from.at;
+    while (reader.left > 0 && reader.stretch.end < range.end) {
+      unpack(&reader);
+      sample_stretch(sampler, &reader.stretch);
+    }
+  }
+}
+
 void tl_track_sample(const TlTrack *track, TlRange range, TlTime grain, TlSpanFunc func,
                      void *data) {
   if (!track)
@@ -375,11 +435,7 @@ void tl_track_sample(const TlTrack *track, TlRange range, TlTime grain, TlSpanFu
       grow_crowd(&sampler, times[++note]);
       continue;
     }
-    TlTrackReader reader = reader_at_note(track, note++);
-    while (reader.left > 0 && reader.stretch.end < range.end) {
-      unpack(&reader);
-      sample_stretch(&sampler, &reader.stretch);
-    }
+    sample_closely(&sampler, track, note++, range);
   }
   end_crowd(&sampler);
 }

@@ -36,7 +36,8 @@ typedef struct {
 
 typedef struct TlTrack TlTrack;
 
-/* Totals are noted after every `stride` stretches: more is smaller, and slower to draw. */
+/* Totals are noted after every `stride` stretches: more takes less memory, and is a little slower
+ * to draw. */
 TlTrack *tl_track_new(TlSpill *spill, uint32_t stride);
 void tl_track_free(TlTrack *track);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlTrack, tl_track_free)
