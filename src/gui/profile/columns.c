@@ -86,6 +86,22 @@ static TlRowItem *item_of(GtkListItem *cell) {
   return gtk_tree_list_row_get_item(gtk_list_item_get_item(cell));
 }
 
+/* Tooltips are made when asked for: setting one asks the display server where the pointer is. */
+static gboolean explain_name(GtkWidget *box, int x, int y, gboolean keyboard, GtkTooltip *tooltip) {
+  const char *note = gtk_label_get_text(GTK_LABEL(gtk_widget_get_last_child(box)));
+  g_autofree char *both =
+      g_strjoin("\n", gtk_label_get_text(GTK_LABEL(gtk_widget_get_first_child(box))),
+                *note ? note : NULL, NULL);
+  gtk_tooltip_set_text(tooltip, both);
+  return true;
+}
+
+static gboolean explain_longest(GtkWidget *text, int x, int y, gboolean keyboard,
+                                GtkTooltip *tooltip) {
+  gtk_tooltip_set_text(tooltip, _("Go to Longest Wait"));
+  return true;
+}
+
 static void set_up_name(GtkListItemFactory *factory, GtkListItem *cell) {
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
   for (int i = 0; i < 2; i++)
@@ -93,6 +109,8 @@ static void set_up_name(GtkListItemFactory *factory, GtkListItem *cell) {
                    g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize",
                                 i ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_MIDDLE, NULL));
   gtk_widget_add_css_class(gtk_widget_get_last_child(box), "dim-label");
+  gtk_widget_set_has_tooltip(box, true);
+  g_signal_connect(box, "query-tooltip", G_CALLBACK(explain_name), NULL);
   gtk_list_item_set_child(
       cell, g_object_new(GTK_TYPE_TREE_EXPANDER, "child", box, "focusable", false, NULL));
 }
@@ -105,11 +123,9 @@ static void bind_name(GtkListItemFactory *factory, GtkListItem *cell) {
   GtkWidget *box = gtk_tree_expander_get_child(GTK_TREE_EXPANDER(expander));
   g_autofree char *name = tl_group_distinct_name(run, row->grouping, row->key);
   g_autofree char *note = tl_profile_row_note(item->profile, row);
-  g_autofree char *both = g_strjoin("\n", name, note, NULL);
   gtk_tree_expander_set_list_row(GTK_TREE_EXPANDER(expander), gtk_list_item_get_item(cell));
   gtk_label_set_text(GTK_LABEL(gtk_widget_get_first_child(box)), name);
   gtk_label_set_text(GTK_LABEL(gtk_widget_get_last_child(box)), note);
-  gtk_widget_set_tooltip_text(box, both);
 
   /* GTK 4.8 has no way to name a row but through its widget, which is above the cell's. */
   GtkWidget *row_widget = gtk_widget_get_parent(gtk_widget_get_parent(expander));
@@ -157,7 +173,8 @@ static void set_up_figure(GtkListItemFactory *factory, GtkListItem *cell, void *
   gtk_widget_add_controller(text, GTK_EVENT_CONTROLLER(click));
   gtk_widget_add_css_class(text, "accent");
   gtk_widget_set_cursor_from_name(text, "pointer");
-  gtk_widget_set_tooltip_text(text, _("Go to Longest Wait"));
+  gtk_widget_set_has_tooltip(text, true);
+  g_signal_connect(text, "query-tooltip", G_CALLBACK(explain_longest), NULL);
 }
 
 static void bind_figure(GtkListItemFactory *factory, GtkListItem *cell, void *data) {
@@ -179,9 +196,7 @@ static int compare_names(gconstpointer first, gconstpointer second, void *data) 
   const TlRowItem *a = first, *b = second;
   if (a->row->grouping == TL_GROUP_CONCURRENCY && b->row->grouping == TL_GROUP_CONCURRENCY)
     return (int)a->row->key - (int)b->row->key;
-  g_autofree char *left = tl_group_name(a->profile->run, a->row->grouping, a->row->key);
-  g_autofree char *right = tl_group_name(b->profile->run, b->row->grouping, b->row->key);
-  return strverscmp(left, right);
+  return strverscmp(tl_row_item_sorting_name(a), tl_row_item_sorting_name(b));
 }
 
 static GtkColumnViewColumn *add_column(GtkColumnView *view, GCallback set_up, GCallback bind,

@@ -7,6 +7,7 @@ G_DEFINE_FINAL_TYPE(TlRowItem, tl_row_item, G_TYPE_OBJECT)
 
 static void finalize_item(GObject *object) {
   tl_profile_unref(TL_ROW_ITEM(object)->profile);
+  g_clear_pointer(&TL_ROW_ITEM(object)->names, g_hash_table_unref);
   G_OBJECT_CLASS(tl_row_item_parent_class)->finalize(object);
 }
 
@@ -15,6 +16,15 @@ static void tl_row_item_class_init(TlRowItemClass *class) {
 }
 
 static void tl_row_item_init(TlRowItem *self) {}
+
+const char *tl_row_item_sorting_name(const TlRowItem *item) {
+  char *name = g_hash_table_lookup(item->names, item->row);
+  if (!name) {
+    name = tl_group_name(item->profile->run, item->row->grouping, item->row->key);
+    g_hash_table_insert(item->names, (void *)item->row, name);
+  }
+  return name;
+}
 
 /* What the search made of a row. */
 enum {
@@ -85,15 +95,30 @@ static bool holds(char *text, const char *folded_search) {
   return folded && strstr(folded, folded_search);
 }
 
+typedef struct {
+  const char *folded;
+  GHashTable *verdicts[2]; /* by key, for the two groupings: a group recurs under many parents */
+} Search;
+
+static bool matches(const TlProfile *profile, const TlProfileRow *row, const Search *search) {
+  GHashTable *verdicts = search->verdicts[row->grouping == profile->query->primary];
+  void *verdict;
+  if (!g_hash_table_lookup_extended(verdicts, &row->key, NULL, &verdict)) {
+    verdict = GINT_TO_POINTER(
+        holds(tl_group_distinct_name(profile->run, row->grouping, row->key), search->folded) ||
+        holds(tl_group_note(profile->run, row->grouping, row->key), search->folded));
+    g_hash_table_insert(verdicts, (void *)&row->key, verdict);
+  }
+  return verdict;
+}
+
 /* Returns whether any child was found. */
-static bool search_below(TlRowList *self, const TlProfileRow *parent, const char *folded_search) {
-  const TlRun *run = self->profile->run;
+static bool search_below(TlRowList *self, const TlProfileRow *parent, const Search *search) {
   bool any = false;
   for (guint i = 0; parent->children && i < parent->children->len; i++) {
     TlProfileRow *row = parent->children->pdata[i];
-    unsigned flags = search_below(self, row, folded_search) ? LEADS_TO_MATCH : 0;
-    if (holds(tl_group_distinct_name(run, row->grouping, row->key), folded_search) ||
-        holds(tl_group_note(run, row->grouping, row->key), folded_search))
+    unsigned flags = search_below(self, row, search) ? LEADS_TO_MATCH : 0;
+    if (matches(self->profile, row, search))
       flags |= MATCHES;
     any = any || flags;
     if (flags)
@@ -129,6 +154,8 @@ static TlRowList *fill(TlRowList *self, const TlProfileRow *parent) {
   if (gtk_sorter_get_order(self->sorter) != GTK_SORTER_ORDER_NONE) {
     g_autoptr(TlRowItem) left = new_item(self, NULL);
     g_autoptr(TlRowItem) right = new_item(self, NULL);
+    left->names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    right->names = g_hash_table_ref(left->names);
     g_ptr_array_sort_with_data(self->rows, compare, &(Scales){self->sorter, left, right});
   }
   return self;
@@ -149,7 +176,9 @@ TlRowList *tl_row_list_new(TlProfile *profile, GtkSorter *sorter, const char *se
   g_autofree char *folded = g_strstrip(g_utf8_casefold(search, -1));
   if (*folded) {
     self->found = g_hash_table_new(NULL, NULL);
-    search_below(self, profile->total, folded);
+    g_autoptr(GHashTable) first = g_hash_table_new(g_int64_hash, g_int64_equal);
+    g_autoptr(GHashTable) second = g_hash_table_new(g_int64_hash, g_int64_equal);
+    search_below(self, profile->total, &(Search){folded, {first, second}});
   }
   return fill(self, profile->total);
 }

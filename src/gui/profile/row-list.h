@@ -13,8 +13,12 @@ struct _TlRowItem {
   GObject parent;
   TlProfile *profile;
   const TlProfileRow *row;
-  TlTime scale; /* the time that fills a bar */
+  TlTime scale;      /* the time that fills a bar */
+  GHashTable *names; /* by row; only in the items that a sorter is given */
 };
+
+/* For a sorter, which would otherwise make each name many times. */
+const char *tl_row_item_sorting_name(const TlRowItem *item);
 
 #define TL_TYPE_ROW_LIST (tl_row_list_get_type())
 G_DECLARE_FINAL_TYPE(TlRowList, tl_row_list, TL, ROW_LIST, GObject)

@@ -7,17 +7,26 @@
 
 /* A search opens no more rows than this, so that one letter cannot unfold a huge tree. */
 #define MOST_OPENED_BY_SEARCH 100
+/* GTK makes widgets for 200 rows, whatever shows. It is given them a few at a time, and those of
+ * the tree before are taken away in a step of its own. */
+#define ROWS_AT_ONCE 36
+#define ROWS_WITH_WIDGETS 200
 
 struct _TlRowTable {
   GtkBox parent;
   GtkColumnView *view;
   GtkSingleSelection *selection;
+  GtkTreeListModel *tree;
+  GtkSliceListModel *given; /* the start of the tree, or for a moment still of the one before */
+  TlProfile *given_profile; /* held so that another thread can be the one to free it */
+  guint giver;
+  guint due_selection; /* a position that has yet to be given */
   TlProfile *profile;
   char *search;
   TlRowList *top;
   GHashTable *open; /* the marks of the rows that are open */
   gsize selected;   /* a mark */
-  bool rebuilding;
+  bool rebuilding, had_focus;
 };
 
 G_DEFINE_FINAL_TYPE(TlRowTable, tl_row_table, GTK_TYPE_BOX)
@@ -37,13 +46,51 @@ static GListModel *list_children(void *item, void *top) {
   return G_LIST_MODEL(tl_row_list_new_below(top, TL_ROW_ITEM(item)->row));
 }
 
-static GtkTreeListModel *tree_of(TlRowTable *self) {
-  return GTK_TREE_LIST_MODEL(gtk_single_selection_get_model(self->selection));
+static void free_in_thread(GTask *task, void *object, void *profile, GCancellable *cancellable) {
+  tl_profile_unref(profile);
+  g_task_return_boolean(task, true);
+}
+
+static void swap_trees(TlRowTable *self) {
+  gtk_slice_list_model_set_size(self->given, 0);
+  tl_columns_adapt(self->view, self->profile);
+  gtk_slice_list_model_set_model(self->given, G_LIST_MODEL(self->tree));
+  if (self->given_profile) {
+    g_autoptr(GTask) task = g_task_new(NULL, NULL, NULL, NULL);
+    g_task_set_task_data(task, self->given_profile, NULL);
+    g_task_run_in_thread(task, free_in_thread);
+  }
+  self->given_profile = tl_profile_ref(self->profile);
+}
+
+static gboolean give_rows(void *data) {
+  TlRowTable *self = data;
+  GListModel *tree = G_LIST_MODEL(self->tree);
+  if (gtk_slice_list_model_get_model(self->given) != tree) {
+    swap_trees(self);
+    return G_SOURCE_CONTINUE;
+  }
+  guint count = gtk_slice_list_model_get_size(self->given) + ROWS_AT_ONCE;
+  bool is_all = count >= MIN(ROWS_WITH_WIDGETS, g_list_model_get_n_items(tree));
+  gtk_slice_list_model_set_size(self->given, count = is_all ? G_MAXINT : count);
+  if (self->due_selection < count) {
+    self->rebuilding = true;
+    gtk_single_selection_set_selected(self->selection, self->due_selection);
+    self->rebuilding = false;
+  }
+  if (self->had_focus)
+    gtk_widget_grab_focus(GTK_WIDGET(self));
+  self->had_focus = false;
+  /* The first are drawn before the rest are made. */
+  g_source_set_priority(g_main_current_source(), G_PRIORITY_DEFAULT_IDLE);
+  if (is_all)
+    self->giver = 0;
+  return !is_all;
 }
 
 /* A row that opens or closes is the one before the rows that come or go. */
 static void on_items_changed(TlRowTable *self, guint position, guint removed, guint added) {
-  g_autoptr(GtkTreeListRow) tree_row = gtk_tree_list_model_get_row(tree_of(self), position - 1);
+  g_autoptr(GtkTreeListRow) tree_row = gtk_tree_list_model_get_row(self->tree, position - 1);
   void *mark = GSIZE_TO_POINTER(mark_of(row_of(tree_row)));
   if (added)
     g_hash_table_add(self->open, mark);
@@ -83,7 +130,10 @@ static void rebuild(TlRowTable *self) {
     return;
   g_clear_object(&self->top);
   self->top = tl_row_list_new(self->profile, gtk_column_view_get_sorter(self->view), self->search);
-  g_autoptr(GtkTreeListModel) tree =
+  if (self->tree)
+    g_signal_handlers_disconnect_by_data(self->tree, self);
+  g_clear_object(&self->tree);
+  GtkTreeListModel *tree = self->tree =
       gtk_tree_list_model_new(G_LIST_MODEL(g_object_ref(self->top)), false, false, list_children,
                               g_object_ref(self->top), g_object_unref);
   Restorer restorer = {tree, .selected = GTK_INVALID_LIST_POSITION};
@@ -91,17 +141,13 @@ static void rebuild(TlRowTable *self) {
 
   GtkRoot *root = gtk_widget_get_root(GTK_WIDGET(self));
   GtkWidget *focus = root ? gtk_root_get_focus(root) : NULL;
-  bool had_focus = focus && gtk_widget_is_ancestor(focus, GTK_WIDGET(self));
-  self->rebuilding = true;
-  gtk_single_selection_set_model(self->selection, NULL);
-  tl_columns_adapt(self->view, self->profile);
-  gtk_single_selection_set_model(self->selection, G_LIST_MODEL(tree));
-  gtk_single_selection_set_selected(self->selection, restorer.selected);
-  self->rebuilding = false;
+  self->had_focus |= focus && gtk_widget_is_ancestor(focus, GTK_WIDGET(self));
+  gtk_single_selection_set_selected(self->selection, GTK_INVALID_LIST_POSITION);
+  self->due_selection = restorer.selected;
+  g_clear_handle_id(&self->giver, g_source_remove);
+  self->giver = g_idle_add_full(G_PRIORITY_HIGH_IDLE, give_rows, self, NULL);
   g_signal_connect_object(tree, "items-changed", G_CALLBACK(on_items_changed), self,
                           G_CONNECT_SWAPPED);
-  if (had_focus)
-    gtk_widget_grab_focus(GTK_WIDGET(self));
 }
 
 static bool is_grouped_alike(const TlProfileQuery *a, const TlProfileQuery *b) {
@@ -136,7 +182,7 @@ const TlProfileRow *tl_row_table_selected(TlRowTable *self) {
 }
 
 bool tl_row_table_is_empty(TlRowTable *self) {
-  return g_list_model_get_n_items(G_LIST_MODEL(self->selection)) == 0;
+  return !self->tree || g_list_model_get_n_items(G_LIST_MODEL(self->tree)) == 0;
 }
 
 void tl_row_table_select(TlRowTable *self, guint position) {
@@ -167,6 +213,7 @@ static gboolean on_arrow_key(GtkWidget *widget, GVariant *opens, void *data) {
 static void on_selected(TlRowTable *self) {
   const TlProfileRow *row = self->rebuilding ? NULL : tl_row_table_selected(self);
   if (row) {
+    self->due_selection = GTK_INVALID_LIST_POSITION;
     self->selected = mark_of(row);
     g_signal_emit_by_name(self, "selected");
   }
@@ -182,9 +229,16 @@ static gboolean grab_focus(GtkWidget *widget) {
   return gtk_widget_child_focus(list, GTK_DIR_TAB_FORWARD) || gtk_widget_grab_focus(list);
 }
 
+static void dispose(GObject *object) {
+  g_clear_handle_id(&TL_ROW_TABLE(object)->giver, g_source_remove);
+  G_OBJECT_CLASS(tl_row_table_parent_class)->dispose(object);
+}
+
 static void finalize(GObject *object) {
   TlRowTable *self = TL_ROW_TABLE(object);
+  g_clear_object(&self->tree);
   g_clear_object(&self->top);
+  g_clear_pointer(&self->given_profile, tl_profile_unref);
   g_clear_pointer(&self->profile, tl_profile_unref);
   g_hash_table_unref(self->open);
   g_free(self->search);
@@ -192,6 +246,7 @@ static void finalize(GObject *object) {
 }
 
 static void tl_row_table_class_init(TlRowTableClass *class) {
+  G_OBJECT_CLASS(class)->dispose = dispose;
   G_OBJECT_CLASS(class)->finalize = finalize;
   GTK_WIDGET_CLASS(class)->grab_focus = grab_focus;
   g_signal_new("selected", TL_TYPE_ROW_TABLE, 0, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
@@ -214,8 +269,9 @@ static void add_arrow_keys(TlRowTable *self) {
 static void tl_row_table_init(TlRowTable *self) {
   self->open = g_hash_table_new(NULL, NULL);
   self->search = g_strdup("");
-  self->selection =
-      g_object_new(GTK_TYPE_SINGLE_SELECTION, "autoselect", false, "can-unselect", true, NULL);
+  g_autoptr(GtkSliceListModel) given = self->given = gtk_slice_list_model_new(NULL, 0, 0);
+  self->selection = g_object_new(GTK_TYPE_SINGLE_SELECTION, "autoselect", false, "can-unselect",
+                                 true, "model", given, NULL);
   self->view = GTK_COLUMN_VIEW(gtk_column_view_new(GTK_SELECTION_MODEL(self->selection)));
   gtk_column_view_set_reorderable(self->view, false);
   gtk_widget_add_css_class(GTK_WIDGET(self->view), "profile");

@@ -26,9 +26,9 @@ static void on_what_if(GtkWidget *button, TlViewState *state) {
 static GtkWidget *make_row(const TlFinding *finding, TlViewState *state) {
   g_autofree char *text = g_utf8_make_valid(finding->text ? finding->text : "", -1);
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 18);
-  gtk_box_append(GTK_BOX(box),
-                 g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "hexpand", true, "wrap",
-                              true, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL));
+  gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "hexpand",
+                                            true, "wrap", true, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                                            "width-chars", TL_NARROWEST_PARAGRAPH, NULL));
   if (finding->gain > 0) {
     GtkWidget *button =
         g_object_new(GTK_TYPE_BUTTON, "label", _("What If…"), "valign", GTK_ALIGN_CENTER, NULL);

@@ -5,4 +5,7 @@
 
 #include <gtk/gtk.h>
 
+/* Otherwise GTK measures a text with one letter on each line, which is slow. */
+#define TL_NARROWEST_PARAGRAPH 30
+
 GtkWidget *tl_finding_list_new(TlViewState *state);

@@ -185,7 +185,8 @@ static void list_diagnostics(TlSummaryPage *self, const TlRun *run) {
     gtk_box_append(GTK_BOX(box), icon);
     gtk_box_append(GTK_BOX(box),
                    g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", true,
-                                "wrap-mode", PANGO_WRAP_WORD_CHAR, "selectable", true, NULL));
+                                "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-chars",
+                                TL_NARROWEST_PARAGRAPH, "selectable", true, NULL));
     gtk_list_box_append(self->diagnostics, g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box,
                                                         "activatable", false, NULL));
   }
@@ -232,6 +233,8 @@ static void tl_summary_page_class_init(TlSummaryPageClass *class) {
 
 static void tl_summary_page_init(TlSummaryPage *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
+  gtk_label_set_width_chars(self->headline, TL_NARROWEST_PARAGRAPH);
+  gtk_label_set_width_chars(self->details, TL_NARROWEST_PARAGRAPH);
   adw_bin_set_child(self->legend, tl_legend_new(TL_LEGEND_CLASSES));
   tl_picture_offer(GTK_WIDGET(self), self->content);
 }

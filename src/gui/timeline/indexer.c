@@ -3,6 +3,9 @@
 
 #include "core/analysis/lanes/preview.h"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 typedef struct {
   TlLayerKind kind;
   bool is_preview;
@@ -27,11 +30,15 @@ static void job_free(void *data) {
   g_free(job);
 }
 
-static void build_in_thread(GTask *task, void *object, void *data, GCancellable *cancellable) {
-  Job *job = data;
+/* On a thread that yields to drawing. Not one of GTask's, which could never be made eager again. */
+static void *build_in_thread(void *data) {
+  g_autoptr(GTask) task = data;
+  Job *job = g_task_get_task_data(task);
+  setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + 10);
   TlLayer *layer = job->is_preview ? tl_preview_build(job->kind, &job->order)
                                    : tl_layer_build(job->kind, &job->order);
   g_task_return_pointer(task, layer, layer ? (GDestroyNotify)tl_layer_unref : NULL);
+  return NULL;
 }
 
 static void start_jobs(TlIndexer *indexer);
@@ -59,9 +66,9 @@ static void start_job(TlIndexer *indexer, TlLayerKind kind, bool is_preview) {
   job->order.activity = activity ? tl_layer_ref(activity) : NULL;
   job->order.cancellable = g_cancellable_new();
 
-  g_autoptr(GTask) task = g_task_new(NULL, job->order.cancellable, on_built, indexer);
+  GTask *task = g_task_new(NULL, job->order.cancellable, on_built, indexer);
   g_task_set_task_data(task, job, job_free);
-  g_task_run_in_thread(task, build_in_thread);
+  g_thread_unref(g_thread_new("indexer", build_in_thread, task));
 }
 
 static void start_jobs(TlIndexer *indexer) {
