@@ -5,6 +5,8 @@
 
 /* No thread sleeps and wakes in less than a millisecond divided by this. */
 #define SHORTEST_SLEEPS_IN_A_MS 256
+/* Likewise, a longer call is asked about even if its descriptor should never block. */
+#define LONG_CALLS_IN_A_MS 16
 
 static long count_switches(void) {
   struct rusage usage = {0};
@@ -18,13 +20,14 @@ void tl_call_begin(TlCall *call, TlRawKind kind) {
     return;
   if (TL_UNLIKELY(!tl_self.switches))
     tl_self.switches = count_switches();
+  tl_self.calls++;
   tl_self.ledger->call.site = call->caller->pc;
   tl_self.ledger->call.kind = (uint8_t)kind;
   tl_self.ledger->call.since = call->since = tl_process_now();
   tl_log_leave();
 }
 
-bool tl_call_blocked(TlCall *call) {
+bool tl_call_blocked(TlCall *call, int fd) {
   if (!call->since || !tl_self.ledger)
     return false;
   tl_self.ledger->call.since = 0;
@@ -35,6 +38,8 @@ bool tl_call_blocked(TlCall *call) {
     return false;
   if (tl_process.confined)
     return length > tl_process.ticks_per_ms;
+  if (length * LONG_CALLS_IN_A_MS < tl_process.ticks_per_ms && tl_channels_never_blocks(fd))
+    return false;
   long before = tl_self.switches;
   tl_self.switches = count_switches();
   return tl_self.switches != before;

@@ -14,8 +14,8 @@ typedef struct {
 /* kind is what the call counts as if it never returns. */
 void tl_call_begin(TlCall *call, TlRawKind kind);
 /* Whether the thread slept since tl_call_begin(). If so, collect the mail and write the call. */
-bool tl_call_blocked(TlCall *call);
-/* A call on a descriptor takes its kind from that; for any other, fd is negative. */
+bool tl_call_blocked(TlCall *call, int fd);
+/* A call on a descriptor takes its kind from that. For any other, fd is negative in both. */
 void tl_call_write(const TlCall *call, TlRawKind kind, int fd, TlRawOutcome outcome);
 #pragma GCC visibility pop
 

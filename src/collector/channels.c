@@ -13,10 +13,16 @@ typedef struct {
   uint64_t in, out; /* the channels that it reads and writes, or 0 */
   uint8_t kind;
   bool path_written;
+  enum __attribute__((packed)) {
+    MODE_UNKNOWN,
+    MODE_BLOCKING,
+    MODE_NON_BLOCKING
+  } mode;
 } Descriptor;
 
 static Descriptor descriptors[MOST_FDS];
 static _Atomic uint64_t watched[MOST_WATCHED]; /* 1 + an epoll descriptor, above one in it */
+static _Atomic size_t n_watched;               /* none from this one on has been used */
 
 static Descriptor look_at(int fd) {
   struct stat status = {0};
@@ -90,6 +96,8 @@ static uint64_t pair_of(int epoll_fd, int fd) {
 void tl_channels_watch(int epoll_fd, int fd) {
   for (size_t i = 0; i < MOST_WATCHED && find(fd)->in; i++) {
     uint64_t none = 0;
+    for (size_t n = n_watched; n <= i && !atomic_compare_exchange_weak(&n_watched, &n, i + 1);) {
+    }
     if (watched[i] == pair_of(epoll_fd, fd) ||
         atomic_compare_exchange_strong(&watched[i], &none, pair_of(epoll_fd, fd)))
       return;
@@ -97,7 +105,7 @@ void tl_channels_watch(int epoll_fd, int fd) {
 }
 
 void tl_channels_collect_watched(int epoll_fd, TlRawMail *mail) {
-  for (size_t i = 0; i < MOST_WATCHED; i++) {
+  for (size_t i = 0, n = n_watched; i < n; i++) {
     uint64_t pair = watched[i];
     if (pair >> 32 == (uint64_t)epoll_fd + 1)
       tl_channels_collect((int)(uint32_t)pair, TL_READING, mail);
@@ -122,6 +130,26 @@ void tl_channels_forget(const TlCaller *caller, int fd) {
     if ((uint32_t)watched[i] == (uint32_t)fd)
       watched[i] = 0;
   descriptors[fd] = (Descriptor){0};
+}
+
+bool tl_channels_never_blocks(int fd) {
+  /* Another descriptor or process may share the flag. A prime, so that each has its turn. */
+  enum {
+    USES_BETWEEN_LOOKS = 61
+  };
+  if ((unsigned)fd >= MOST_FDS || find(fd)->kind == TL_RAW_FILE)
+    return false;
+  Descriptor *descriptor = &descriptors[fd];
+  if (descriptor->mode == MODE_UNKNOWN || ++tl_self.modes_trusted % USES_BETWEEN_LOOKS == 0) {
+    long flags = TL_KERNEL(fcntl, fd, F_GETFL);
+    descriptor->mode = flags >= 0 && flags & O_NONBLOCK ? MODE_NON_BLOCKING : MODE_BLOCKING;
+  }
+  return descriptor->mode == MODE_NON_BLOCKING;
+}
+
+void tl_channels_forget_mode(int fd) {
+  if ((unsigned)fd < MOST_FDS && descriptors[fd].mode)
+    descriptors[fd].mode = MODE_UNKNOWN;
 }
 
 void tl_channels_close_all(void) {
@@ -151,6 +179,8 @@ void tl_channels_describe(int fd, TlRawEvent *event) {
     if (now.kind == TL_RAW_FILE && !descriptors[fd].path_written)
       write_path(fd, now.file);
     descriptors[fd].path_written = true;
+    if (descriptors[fd].mode == MODE_NON_BLOCKING)
+      descriptors[fd].mode = MODE_UNKNOWN;
   }
   event->kind = now.kind;
   event->object = now.file;

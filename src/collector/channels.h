@@ -19,6 +19,10 @@ void tl_channels_watch(int epoll_fd, int fd);
 void tl_channels_pair(int one, int other);
 /* Call before fd is closed or replaced, or after it is made. With a caller, that is a signal. */
 void tl_channels_forget(const TlCaller *caller, int fd);
+/* Whether fd is a socket, pipe or eventfd with O_NONBLOCK, as far as is known. */
+bool tl_channels_never_blocks(int fd);
+/* Call when that flag changes. */
+void tl_channels_forget_mode(int fd);
 /* Signals the end of every channel, as the process exits. Call within the log. */
 void tl_channels_close_all(void);
 /* Sets an event's kind and object to those of fd, and writes a file's path if that is new. Call

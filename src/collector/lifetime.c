@@ -74,8 +74,11 @@ static void end(TlRawType type) {
     tl_ticker_stop();
   uint64_t cpu_time = tl_lifetime_cpu_time(), now = tl_process_now();
   tl_holds_write_held(now);
-  tl_log_write((TlRawEvent){
-      .type = (uint8_t)type, .time = now, .object = tl_lifetime_preemptions(), .value = cpu_time});
+  tl_log_write((TlRawEvent){.type = (uint8_t)type,
+                            .time = now,
+                            .object = tl_lifetime_preemptions(),
+                            .value = cpu_time,
+                            .extra = tl_self.calls});
   tl_log_release_stream();
   tl_log_leave();
 }

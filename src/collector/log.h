@@ -25,6 +25,8 @@ typedef struct {
   void *once; /* the one-time initialisation that it is entering */
   int exit_rounds;
   uint32_t wakes; /* releases that had a waiter */
+  uint32_t calls; /* that were watched, since its processor time was last written */
+  uint32_t modes_trusted;
   uint64_t last_wake;
   /* Bit 0: it is in a runtime's wait, whose inner waits are not to count again. A task that runs
    * within that wait shifts it up. */

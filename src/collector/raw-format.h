@@ -143,7 +143,8 @@ typedef enum {
   TL_RAW_CLOSE,        /* object pthread_t: a detach, a join that did not wait, or its own exit */
   TL_RAW_NAME,         /* object pthread_t; the name */
   TL_RAW_AFFINITY,     /* object pthread_t, or else value tid; the mask */
-  TL_RAW_CPU_TIME,     /* value processor time, object how often it has been preempted */
+  TL_RAW_CPU_TIME, /* value processor time, object how often it has been preempted, extra how many
+                      calls it has made since the last that might have blocked */
 
   TL_RAW_IMAGE,   /* value rank or -1; the executable, then the path that it was started by */
   TL_RAW_SPAWN,   /* a child process is about to be made; its program, if known */

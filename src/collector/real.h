@@ -16,6 +16,7 @@
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 #include <sys/file.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/msg.h>
 #include <sys/prctl.h>
@@ -61,6 +62,7 @@ int __poll_chk(struct pollfd *fds, nfds_t count, int limit, size_t room);
   X(read) X(__read_chk) X(readv) X(recv) X(recvfrom) X(recvmsg) X(pread) X(pread64) \
   X(write) X(writev) X(send) X(sendto) X(sendmsg) X(pwrite) X(pwrite64) \
   X(eventfd_read) X(eventfd_write) X(fsync) X(fdatasync) X(flock) X(lockf) X(fcntl) X(fcntl64) \
+  X(ioctl) \
   X(accept) X(accept4) X(connect) X(mq_receive) X(mq_timedreceive) X(mq_send) X(msgrcv) X(msgsnd) \
   X(sigwait) X(sigwaitinfo) X(sigtimedwait) \
   X(fread) X(fread_unlocked) X(fwrite) X(fwrite_unlocked) X(fgets) X(__uflow) X(fflush) \

@@ -43,7 +43,9 @@ void tl_wait_write_cpu_time(uint64_t now) {
   tl_log_write((TlRawEvent){.type = TL_RAW_CPU_TIME,
                             .time = now,
                             .object = tl_lifetime_preemptions(),
-                            .value = tl_lifetime_cpu_time()});
+                            .value = tl_lifetime_cpu_time(),
+                            .extra = tl_self.calls});
+  tl_self.calls = 0;
 }
 
 static void write_begin(TlWait *wait) {

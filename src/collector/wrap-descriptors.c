@@ -1,6 +1,8 @@
 /* The calls that change what a descriptor stands for. */
 #include "collector/calls.h"
 
+#include <stdarg.h>
+
 TL_WRAPPER int close(int fd) {
   tl_channels_forget(TL_CALLER, fd);
   return TL_REAL(close)(fd);
@@ -51,6 +53,16 @@ TL_WRAPPER int socketpair(int domain, int type, int protocol, int fds[2]) {
   if (result == 0 && tl_process_mode() != TL_RAW_STOPPED)
     tl_channels_pair(fds[0], fds[1]);
   return result;
+}
+
+TL_WRAPPER int ioctl(int fd, unsigned long request, ...) {
+  va_list list;
+  va_start(list, request);
+  void *argument = va_arg(list, void *);
+  va_end(list);
+  if (request == FIONBIO)
+    tl_channels_forget_mode(fd);
+  return TL_REAL(ioctl)(fd, request, argument);
 }
 
 TL_WRAPPER int epoll_ctl(int epoll_fd, int operation, int fd, struct epoll_event *event) {

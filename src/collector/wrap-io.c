@@ -23,7 +23,7 @@ static TlRawOutcome outcome_of(bool failed) {
     before;                                                                                        \
     tl_call_begin(&call, kind);                                                                    \
     Type result = TL_REAL(name)(LIST arguments);                                                   \
-    if (TL_UNLIKELY(tl_call_blocked(&call))) {                                                     \
+    if (TL_UNLIKELY(tl_call_blocked(&call, fd))) {                                                 \
       collect;                                                                                     \
       tl_call_write(&call, kind, fd, failed);                                                      \
     }                                                                                              \
@@ -136,7 +136,9 @@ POLL(epoll_pwait, limit, WATCHED, (int fd, struct epoll_event *events, int room,
     if ((command == F_SETLKW || command == F_OFD_SETLKW) && tl_call_is_watched())                  \
       tl_call_begin(&call, TL_RAW_DEVICE);                                                         \
     int result = TL_REAL(name)(fd, command, argument);                                             \
-    if (tl_call_blocked(&call))                                                                    \
+    if (command == F_SETFL)                                                                        \
+      tl_channels_forget_mode(fd);                                                                 \
+    if (tl_call_blocked(&call, -1))                                                                \
       tl_call_write(&call, TL_RAW_DEVICE, fd, outcome_of(result < 0));                             \
     return result;                                                                                 \
   }

@@ -58,6 +58,12 @@ def test_blocking_calls(tmp_path, case):
     assert b"private" not in result.read_bytes()
 
 
+@pytest.mark.parametrize("call", ["fcntl", "ioctl"])
+def test_short_waits_are_seen_once_a_descriptor_blocks(tmp_path, call):
+    result = record(tmp_path, build("modes.c"), call)
+    assert value(result, "SELECT count(*) FROM waits WHERE thread_id = 1 AND waker_id = 2") >= 20
+
+
 def test_the_path_follows_a_pipeline(tmp_path):
     result = record(tmp_path, "sh", "-c", "(sleep 0.3; echo late) | cat | sed s/late/early/")
     on_sleep = """SELECT total(c.end_ns - c.start_ns) FROM critical_path c

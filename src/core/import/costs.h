@@ -12,6 +12,7 @@ static inline TlTime tl_import_cost_of(const TlRawEvent *event) {
   enum {
     EVENT = 22,
     FREE_LOCK = 5,
+    CALL = 32,
     SYSTEM_CALL = 250
   };
   switch (event->type) {
@@ -19,6 +20,8 @@ static inline TlTime tl_import_cost_of(const TlRawEvent *event) {
     return EVENT + FREE_LOCK * (TlTime)(uint16_t)event->extra;
   case TL_RAW_CPU_TIME:
   case TL_RAW_THREAD_END:
+  case TL_RAW_EXIT:
+    return EVENT + 2 * SYSTEM_CALL + CALL * (TlTime)(uint32_t)event->extra;
   case TL_RAW_BLOCKED:
     return EVENT + 2 * SYSTEM_CALL;
   case TL_RAW_AFFINITY:
