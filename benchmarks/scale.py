@@ -1,6 +1,6 @@
 """Times every command on recorded runs of growing size, and measures what recording takes up.
 
-    scale.py [WAITS...]
+    scale.py [WAITS[/THREADS]...]        THREADS is 10 or 10000
 """
 
 import json
@@ -15,12 +15,15 @@ from pathlib import Path
 from overhead import BUILD, TAUTLINE, TIMED
 
 WORKLOADS = str(BUILD / "benchmarks/workloads")
+SIZES = ["1000", "1000000", "5000000", "10000000", "1000000/10000", "10000000/10000"]
 COMMANDS = {
     "report": "report r",
     "report by line": "report r --by source --all-threads",
     "report of a range": "report r --by object --from {third} --to {half}",
     "report of spans": "report r --by spans",
     "query of a moment": "query r SELECT\tcount(*)\tFROM\twaits\tWHERE\tend_ns<1e6",
+    "query of a thread": "query r SELECT\tcount(*)\tFROM\twaits\tWHERE\tthread_id=3",
+    "query of an object": "query r SELECT\tcount(*)\tFROM\twaits\tWHERE\tobject_id=1",
     "query of every wait": "query r SELECT\tsum(end_ns-start_ns)\tFROM\twaits",
     "whatif": "whatif r --cpus 4",
     "compare": "compare r r",
@@ -58,7 +61,7 @@ def time_commands(*workload: str) -> None:
     print(f"  {'result size':22}{os.path.getsize('r') / waits:8.1f} bytes a wait")
     print(f"  {'result ready':22}{seconds:8.3f} s{megabytes:6.0f} MB")
     for name, words in COMMANDS.items():
-        if waits < 20_000_000 or name.startswith(("report", "query of a")):
+        if waits < 20_000_000 or name not in ("whatif", "export perfetto"):
             words = words.format(third=f"{wall // 3}ns", half=f"{wall // 2}ns")
             seconds, megabytes = run(TAUTLINE, *words.split(" "))
             print(f"  {name:22}{seconds:8.3f} s{megabytes:6.0f} MB", flush=True)
@@ -92,9 +95,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         measure_fixed_costs()
-        for waits in sys.argv[1:] or ["1000", "1000000", "10000000"]:
-            time_commands("ring", waits)
-        time_commands("10000-ring", "1000000")
+        for size in sys.argv[1:] or SIZES:
+            waits, _, threads = size.partition("/")
+            time_commands("10000-ring" if threads == "10000" else "ring", waits)
 
 
 if __name__ == "__main__":

@@ -1,25 +1,21 @@
-tautline = executable(
-  'tautline',
-  files(
-    'check.c',
-    'command.c',
-    'compare.c',
-    'control.c',
-    'export.c',
-    'main.c',
-    'merge.c',
-    'modules.c',
-    'query.c',
-    'record.c',
-    'recover.c',
-    'resolve.c',
-    'report.c',
-    'view.c',
-    'whatif.c',
-  ),
-  dependencies: core,
-  install: true,
+cli_sources = files(
+  'check.c',
+  'command.c',
+  'compare.c',
+  'control.c',
+  'export.c',
+  'main.c',
+  'merge.c',
+  'modules.c',
+  'query.c',
+  'record.c',
+  'recover.c',
+  'resolve.c',
+  'report.c',
+  'view.c',
+  'whatif.c',
 )
+tautline = executable('tautline', cli_sources, dependencies: core, install: true)
 
 executable(
   'portable',

@@ -53,6 +53,24 @@ static void test_planted(void) {
                "audit\nmain");
 }
 
+static void test_nested_extents(void) {
+  g_autoptr(TlRun) run = written_run_new(1000, 2);
+  TlThreadId thread = written_thread(run, NULL, 0, 0, 1000);
+  TlObjectId outer = written_object(run, "frame", TL_OBJECT_FRAME);
+  TlObjectId inner = written_object(run, "task", TL_OBJECT_TASK);
+  for (TlStreamKind kind = TL_STREAM_VISITS; kind <= TL_STREAM_SPANS; kind++) {
+    TL_STREAM_APPEND(tl_run_open_stream(run, kind, thread), TlExtent) = (TlExtent){300, 400, inner};
+    TL_STREAM_APPEND(tl_run_open_stream(run, kind, thread), TlExtent) = (TlExtent){100, 900, outer};
+  }
+  tl_analysis_complete(run);
+  g_autofree char *path = scratch_path("nested");
+  g_assert_true(tl_store_save(run, path, NULL));
+  assert_query(path, "SELECT name FROM spans WHERE object_id = 2", "task");
+  assert_query(path, "SELECT name FROM spans WHERE start_ns < 200", "frame");
+  assert_query(path, "SELECT name FROM region_visits WHERE object_id = 1", "frame");
+  assert_query(path, "SELECT name FROM region_visits WHERE start_ns < 200", "frame");
+}
+
 static void test_totals_agree(void) {
   g_autofree char *path = scratch_result("random", 3, 6, 20000);
   assert_query(path,
@@ -85,26 +103,26 @@ static void add_time_condition(GString *sql, GRand *random, const char *path, co
   const char *column = g_rand_boolean(random) ? "start_ns" : "end_ns";
   /* The edges of rows, and of chunks, are where a filter goes wrong. */
   int row = g_rand_int_range(random, 0, 3) * TL_CHUNK_RECORDS + g_rand_int_range(random, -1, 2);
-  g_autofree char *pick =
-      g_strdup_printf("SELECT %s FROM %s LIMIT 1 OFFSET %d", column, table, row);
+  g_autofree char *pick = g_strdup_printf(
+      "SELECT coalesce((SELECT %s FROM %s LIMIT 1 OFFSET %d), 900000)", column, table, row);
   g_autofree char *time = scratch_query(path, pick);
   g_string_append_printf(sql, " AND @%s %s %s%s", column, operators[g_rand_int_range(random, 0, 5)],
                          time, g_rand_int_range(random, 0, 5) ? "" : ".5");
 }
 
 static void test_filters(void) {
-  static const char *const tables[] = {"waits", "holds", "critical_path", "concurrency"};
+  static const char *const tables[] = {"waits", "holds", "critical_path", "spans", "concurrency"};
   g_autofree char *path = scratch_result("random", 5, 3, 9000);
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
-  for (int round = 0; round < 160; round++) {
-    const char *table = tables[round % 4];
+  for (int round = 0; round < 200; round++) {
+    const char *table = tables[round % 5];
     g_autoptr(GString) sql = g_string_new(NULL);
     g_string_printf(sql, DIGEST "%s e WHERE 1", table);
     for (int n = g_rand_int_range(random, 0, 3); n > 0; n--)
       add_time_condition(sql, random, path, table);
-    if (round % 4 < 3 && g_rand_boolean(random))
+    if (round % 5 < 4 && g_rand_boolean(random))
       g_string_append_printf(sql, " AND @thread_id IN (%d, 2)", g_rand_int_range(random, -1, 5));
-    if (round % 4 < 3 && g_rand_boolean(random))
+    if (round % 5 < 4 && g_rand_boolean(random))
       g_string_append_printf(sql, " AND @object_id IN (%d, 1, 8)", g_rand_int_range(random, 0, 11));
     assert_same_as_naive(path, sql->str);
   }
@@ -146,6 +164,24 @@ static void test_chunks_are_skipped(void) {
   g_assert_false(tl_shelf_is_damaged(tl_query_run(query)->shelf));
 }
 
+static void test_chunks_without_the_object_are_skipped(void) {
+  g_autoptr(TlRun) run = written_run_new(100000, 2);
+  TlThreadId thread = written_thread(run, NULL, 0, 0, run->wall);
+  TlObjectId usual = written_object(run, "usual", TL_OBJECT_MUTEX);
+  TlObjectId rare = written_object(run, "rare", TL_OBJECT_MUTEX);
+  for (TlTime i = 0; i <= 3 * TL_CHUNK_RECORDS; i++)
+    written_wait(run, thread, (TlWait){2 * i, 2 * i + 1, .object = i == 5 ? rare : usual});
+  tl_analysis_complete(run);
+  g_autofree char *path = scratch_path("rare");
+  g_assert_true(tl_store_save(run, path, NULL));
+  scratch_edit(path, "UPDATE chunk_data SET data = x'00' WHERE id IN"
+                     " (SELECT data_id FROM chunks WHERE start_ns > 0)");
+  g_autoptr(TlQuery) query =
+      tl_query_new(path, "SELECT sum(start_ns) FROM waits WHERE object_id = 2", NULL);
+  g_assert_cmpint(tl_query_next(query, NULL)->integer, ==, 10);
+  g_assert_false(tl_shelf_is_damaged(tl_query_run(query)->shelf));
+}
+
 int main(int argc, char **argv) {
   scratch_init(&argc, &argv);
   g_test_add_func("/querying/planted", test_planted);
@@ -153,5 +189,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/querying/filters", test_filters);
   g_test_add_func("/querying/plans", test_plans);
   g_test_add_func("/querying/chunks-are-skipped", test_chunks_are_skipped);
+  g_test_add_func("/querying/nested-extents", test_nested_extents);
+  g_test_add_func("/querying/chunks-without-the-object-are-skipped",
+                  test_chunks_without_the_object_are_skipped);
   return g_test_run();
 }

@@ -214,6 +214,8 @@ def test_a_result_of_each_format_opens_whole(sample):
     assert value(sample, "SELECT sum(end_ns - start_ns) FROM critical_path") == wall
     stored = value(sample, "SELECT sum(waits) FROM objects")
     assert value(sample, "SELECT count(object_id) FROM waits") == stored > 100
+    busiest = "SELECT id FROM objects ORDER BY waits DESC LIMIT 1"
+    assert value(sample, f"SELECT count(*) FROM waits WHERE object_id = ({busiest})") > 100
     assert tautline("whatif", sample, "--remove", "ledger_lock").stderr == ""
 
 

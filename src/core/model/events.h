@@ -194,6 +194,7 @@ typedef struct {
   size_t end_offset;   /* of the time at which it ends, by which records are in order */
   size_t n_fields;
   const TlField *fields;
+  size_t object_offset; /* of the object that an event is about; 0 for none */
   bool may_nest;
 } TlLayout;
 
@@ -205,4 +206,9 @@ static inline TlTime tl_layout_start(const TlLayout *layout, const void *record)
 
 static inline TlTime tl_layout_end(const TlLayout *layout, const void *record) {
   return *(const TlTime *)((const char *)record + layout->end_offset);
+}
+
+static inline TlObjectId tl_layout_object(const TlLayout *layout, const void *record) {
+  return layout->object_offset ? *(const TlObjectId *)((const char *)record + layout->object_offset)
+                               : 0;
 }

@@ -66,6 +66,8 @@ static void pack_buffer(TlStream *stream) {
   /* Records that cannot overlap are in order of start too. */
   for (size_t at = 0; at < (layout->may_nest ? size : 1); at += layout->size)
     chunk.start = MIN(chunk.start, tl_layout_start(layout, records + at));
+  for (size_t at = 0; layout->object_offset && at < size; at += layout->size)
+    chunk.objects |= tl_chunk_object_bit(tl_layout_object(layout, records + at));
   chunk.key = tl_shelf_pack(stream->shelf, layout, records, chunk.count);
   tl_stream_add_chunk(stream, &chunk);
 }

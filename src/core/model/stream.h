@@ -8,11 +8,16 @@
 #include "core/model/shelf.h"
 
 typedef struct {
-  int64_t key;    /* on the shelf */
-  TlTime start;   /* the earliest start of its records */
-  TlTime end;     /* the end of its last record */
-  uint32_t count; /* at most TL_CHUNK_RECORDS */
+  int64_t key;      /* on the shelf */
+  TlTime start;     /* the earliest start of its records */
+  TlTime end;       /* the end of its last record */
+  uint32_t count;   /* at most TL_CHUNK_RECORDS */
+  uint64_t objects; /* has the bit of each record's object; 0 if that is not known */
 } TlChunk;
+
+static inline uint64_t tl_chunk_object_bit(TlObjectId object) {
+  return UINT64_C(1) << object % 64;
+}
 
 typedef struct TlStream TlStream;
 

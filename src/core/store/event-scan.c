@@ -1,6 +1,6 @@
-/* Chunks know their thread and their times, so those filters skip whole chunks. Objects are spread
- * over all of them: a query that asks for one object after another gets an index, or it would take
- * objects x events. */
+/* Chunks know their thread, their times and roughly their objects, so filters skip whole chunks. A
+ * chunk may have many objects, though: a query that asks for one after another gets an index, or it
+ * would take objects x events. */
 #include "core/store/event-scan.h"
 
 /* Records from first up to, but without, last. */
@@ -27,32 +27,18 @@ struct TlEventScan {
   TlEvent event;
 };
 
-static TlObjectId object_of(TlStreamKind kind, const void *record) {
-  switch (kind) {
-  case TL_STREAM_WAITS:
-    return ((const TlWait *)record)->object;
-  case TL_STREAM_HOLDS:
-    return ((const TlHold *)record)->object;
-  case TL_STREAM_MARKS:
-    return ((const TlMark *)record)->object;
-  case TL_STREAM_PATH:
-    return ((const TlSegment *)record)->object;
-  default:
-    return 0;
-  }
-}
-
 /* latest holds each object's last place in index, plus one. */
 static void index_chunk(const TlEventSource *source, TlThreadId thread, uint32_t chunk,
                         guint *latest) {
   GArray *index = source->object_index;
   g_autoptr(GBytes) unpacked =
       tl_stream_unpack(tl_run_stream(source->run, source->kind, thread), chunk);
-  size_t size = 0, record_size = tl_stream_kind_layout(source->kind)->size;
+  const TlLayout *layout = tl_stream_kind_layout(source->kind);
+  size_t size = 0, record_size = layout->size;
   const char *records = unpacked ? g_bytes_get_data(unpacked, &size) : NULL;
   guint before = index->len;
   for (size_t i = 0; i < size / record_size; i++) {
-    TlObjectId object = object_of(source->kind, records + i * record_size);
+    TlObjectId object = tl_layout_object(layout, records + i * record_size);
     if (latest[object] <= before)
       latest[object] =
           g_array_append_vals(index, &(Stretch){object, thread, chunk, (uint16_t)i}, 1)->len;
@@ -151,11 +137,6 @@ void tl_event_scan_free(TlEventScan *scan) {
   g_free(scan);
 }
 
-/* Holds nest, so a later one may start earlier. */
-static bool starts_in_order(const TlEventScan *scan) {
-  return scan->kind != TL_STREAM_HOLDS;
-}
-
 /* Moves stretch on, and returns its chunk. */
 static const TlChunk *choose_stretch(TlEventScan *scan) {
   size_t n_chunks;
@@ -169,7 +150,7 @@ static const TlChunk *choose_stretch(TlEventScan *scan) {
     const TlChunk *chunks = tl_stream_chunks(current_stream(scan), &n_chunks);
     uint32_t next = ++scan->stretch.chunk;
     if (next < n_chunks &&
-        (!starts_in_order(scan) || chunks[next].start <= scan->filter.latest_start)) {
+        (scan->layout->may_nest || chunks[next].start <= scan->filter.latest_start)) {
       scan->stretch.first = 0;
       scan->stretch.last = (uint16_t)chunks[next].count;
       return &chunks[next];
@@ -182,7 +163,9 @@ static const TlChunk *choose_stretch(TlEventScan *scan) {
 static bool enter_next_stretch(TlEventScan *scan) {
   const TlEventFilter *filter = &scan->filter;
   for (const TlChunk *chunk; (chunk = choose_stretch(scan));) {
-    if (chunk->end < filter->earliest_end || chunk->start > filter->latest_start)
+    if (chunk->end < filter->earliest_end || chunk->start > filter->latest_start ||
+        (filter->object && chunk->objects &&
+         !(chunk->objects & tl_chunk_object_bit(filter->object))))
       continue;
     g_bytes_unref(scan->unpacked);
     if (!(scan->unpacked = tl_stream_unpack(current_stream(scan), scan->stretch.chunk)))
@@ -199,7 +182,7 @@ static bool enter_next_stretch(TlEventScan *scan) {
 
 static bool is_wanted(const TlEventScan *scan, const void *record) {
   const TlEventFilter *filter = &scan->filter;
-  if (filter->object && object_of(scan->kind, record) != filter->object)
+  if (filter->object && tl_layout_object(scan->layout, record) != filter->object)
     return false;
   if (scan->kind == TL_STREAM_PATH)
     return !filter->thread || ((const TlSegment *)record)->thread == filter->thread;
@@ -214,7 +197,7 @@ static const void *next_record(TlEventScan *scan) {
       if (tl_layout_start(scan->layout, record) <= scan->filter.latest_start) {
         if (is_wanted(scan, record))
           return record;
-      } else if (starts_in_order(scan)) {
+      } else if (!scan->layout->may_nest) {
         break;
       }
     }

@@ -240,6 +240,7 @@ static const TlAttribute chunk_attributes[] = {
     {"end_ns", TL_AS_TIME, TL_MEMBER(chunk.end)},
     {"records", TL_AS_NUMBER, TL_MEMBER(chunk.count)},
     {"data_id", TL_AS_NUMBER, TL_MEMBER(chunk.key)},
+    {"object_bits", TL_AS_NUMBER, TL_MEMBER(chunk.objects), TL_UNKNOWN_IS_ZERO},
     {NULL},
 };
 #undef TL_STRUCT
