@@ -2,6 +2,7 @@
  * line: its range, thread, category, state and object. */
 #include "core/analysis/critical-path.h"
 #include "core/analysis/analysis.h"
+#include "core/analysis/path-cursor.h"
 #include "support/written-run.h"
 
 static void assert_stream(const TlRun *run, const TlStream *path, const char *expected) {
@@ -253,6 +254,27 @@ static TlState state_at(const TlRun *run, TlThreadId id, TlTime time) {
   return time < thread->start ? TL_STATE_READY : TL_STATE_RUNNING;
 }
 
+static void test_pieces_at_once_match_single_ones(void) {
+  g_autoptr(TlShelf) shelf = tl_shelf_new_in_memory();
+  g_autoptr(TlRun) run = written_run_random(shelf, 1, 5, 12000);
+  const TlStream *path = tl_run_stream(run, TL_STREAM_PATH, 0);
+  for (TlTime cut = 0; cut < run->wall / 2; cut += run->wall / 7) {
+    TlRange range = {cut, run->wall - cut}, single = {0};
+    g_auto(TlPathCursor) fast = tl_path_cursor_over(run, path, range);
+    g_auto(TlPathCursor) slow = tl_path_cursor_over(run, path, range);
+    TlPiece pieces[TL_PIECES_AT_ONCE];
+    for (size_t count; (count = tl_path_cursor_fill(&fast, pieces));) {
+      for (const TlPiece *piece = pieces; piece < pieces + count; piece++) {
+        g_assert_true(tl_path_cursor_next(&slow, &single));
+        g_assert_true(piece->start == single.start && piece->end == single.end);
+        g_assert_true(piece->segment->end == slow.segment->end &&
+                      piece->step->end == slow.step->end);
+      }
+    }
+    g_assert_cmpint(single.end, ==, range.end);
+  }
+}
+
 static void check_path(const TlRun *run, const TlStream *path, TlTime end) {
   g_auto(TlPathCursor) cursor = tl_path_cursor_over(run, path, TL_RANGE_ALL);
   TlTime reached = 0;
@@ -322,5 +344,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/path/ring-of-wakers-ends", test_ring_of_wakers_ends);
   g_test_add_func("/path/random-runs", test_random_runs);
   g_test_add_func("/concurrency/classes", test_classes);
+  g_test_add_func("/critical-path/pieces-at-once", test_pieces_at_once_match_single_ones);
   return g_test_run();
 }

@@ -44,10 +44,11 @@ static TlFacts survey(const TlRun *run, TlSlices *slices) {
   }
   g_auto(TlPathCursor) path =
       tl_path_cursor_over(run, tl_run_stream(run, TL_STREAM_PATH, 0), TL_RANGE_ALL);
-  for (TlRange piece; tl_path_cursor_next(&path, &piece);) {
-    tl_facts_add_piece(&facts, path.segment, path.step, piece);
+  TlPiece pieces[TL_PIECES_AT_ONCE];
+  for (size_t count; (count = tl_path_cursor_fill(&path, pieces));) {
+    tl_facts_add_pieces(&facts, pieces, count);
     if (slices)
-      tl_slices_add_piece(slices, path.segment, path.step, piece);
+      tl_slices_add_pieces(slices, pieces, count);
   }
   return facts;
 }

@@ -356,16 +356,3 @@ bool tl_critical_path_walk(const TlRun *run, TlThreadId thread, TlTime time, TlS
     tl_cursor_clear(&cursors[i]);
   return walk.now <= 0;
 }
-
-TlPathCursor tl_path_cursor_over(const TlRun *run, const TlStream *path, TlRange range) {
-  return (TlPathCursor){
-      .segments = tl_cursor_at(path, range.start),
-      .steps = tl_cursor_at(tl_run_stream(run, TL_STREAM_STEPS, 0), range.start),
-      .left = range,
-  };
-}
-
-void tl_path_cursor_clear(TlPathCursor *cursor) {
-  tl_cursor_clear(&cursor->segments);
-  tl_cursor_clear(&cursor->steps);
-}

@@ -47,10 +47,11 @@ void tl_facts_add_holds(TlFacts *facts, TlThreadId thread) {
   }
 }
 
-void tl_facts_add_piece(TlFacts *facts, const TlSegment *segment, const TlStep *step,
-                        TlRange piece) {
+static inline void add_piece(TlFacts *facts, const TlPiece *piece) {
   const TlRun *run = facts->run;
-  TlTime time = piece.end - piece.start;
+  const TlSegment *segment = piece->segment;
+  const TlStep *step = piece->step;
+  TlTime time = piece->end - piece->start;
   TlObjectFacts *object = &facts->objects[segment->object];
   facts->threads[segment->thread].on_path += segment->state == TL_STATE_RUNNING ? time : 0;
   facts->unknown += segment->state == TL_STATE_UNKNOWN ? time : 0;
@@ -76,7 +77,7 @@ void tl_facts_add_piece(TlFacts *facts, const TlSegment *segment, const TlStep *
     TlSiteFacts *site = &facts->sites[tl_run_stack(run, segment->stack)->user_frame];
     *site = (TlSiteFacts){
         site->blocking + time, site->while_others_run + (step->threads ? time : 0),
-        site->count + (piece.start == segment->start), segment->stack, segment->object};
+        site->count + (piece->start == segment->start), segment->stack, segment->object};
   } else if (segment->category == TL_CATEGORY_IMPACT) {
     object->states[segment->state] += time;
     if (segment->blocked_stack)
@@ -87,6 +88,13 @@ void tl_facts_add_piece(TlFacts *facts, const TlSegment *segment, const TlStep *
     object->signal_stack = segment->stack;
     object->wait_stack = segment->other_stack;
   }
+}
+
+void tl_facts_add_pieces(TlFacts *facts, const TlPiece *pieces, size_t count) {
+  TlFacts in_registers = *facts;
+  for (size_t i = 0; i < count; i++)
+    add_piece(&in_registers, &pieces[i]);
+  *facts = in_registers;
 }
 
 void tl_facts_store_totals(const TlFacts *facts, TlRun *run) {

@@ -1,7 +1,7 @@
 /* What a run's totals and findings are made of, added up in one pass over its events. */
 #pragma once
 
-#include "core/model/run.h"
+#include "core/analysis/path-cursor.h"
 
 typedef struct {
   bool is_lock;
@@ -55,9 +55,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlFacts, tl_facts_clear)
 /* One thread's waits must come together. */
 void tl_facts_add_wait(TlFacts *facts, TlThreadId thread, const TlWait *wait);
 void tl_facts_add_holds(TlFacts *facts, TlThreadId thread);
-/* A piece of the path, as TlPathCursor gives it. */
-void tl_facts_add_piece(TlFacts *facts, const TlSegment *segment, const TlStep *step,
-                        TlRange piece);
+void tl_facts_add_pieces(TlFacts *facts, const TlPiece *pieces, size_t count);
 
 /* Copies the totals into the run and its objects. */
 void tl_facts_store_totals(const TlFacts *facts, TlRun *run);

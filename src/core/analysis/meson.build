@@ -11,6 +11,7 @@ core_sources += files(
   'findings/slow-spans.c',
   'findings/structure.c',
   'merge.c',
+  'path-cursor.c',
   'ranks.c',
   'replay/act-order.c',
   'replay/change.c',

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
   TlRun *run;
   TlFrameId *sites;  /* by stack */
+  bool *brings_work; /* by object: a wait on it may be for work */
   TlObjectId *kinds; /* by site */
   GArray *new_kinds; /* TlObject */
 } Cutter;
@@ -29,15 +30,23 @@ static TlFrameId site_of(const TlRun *run, TlStackId stack) {
 }
 
 static Cutter cutter_for(TlRun *run) {
-  Cutter cutter = {run, g_new(TlFrameId, run->stacks->len), g_new0(TlObjectId, run->frames->len),
+  Cutter cutter = {run, g_new(TlFrameId, run->stacks->len), g_new(bool, run->objects->len),
+                   g_new0(TlObjectId, run->frames->len),
                    g_array_new(false, false, sizeof(TlObject))};
   for (TlStackId id = 0; id < run->stacks->len; id++)
     cutter.sites[id] = site_of(run, id);
+  for (TlObjectId id = 0; id < run->objects->len; id++) {
+    TlObjectType type = tl_run_object(run, id)->type;
+    cutter.brings_work[id] = !tl_object_type_is_lock(type) && tl_object_type_takes_impact(type) &&
+                             type != TL_OBJECT_FILE && type != TL_OBJECT_BARRIER &&
+                             type < TL_OBJECT_CRITICAL;
+  }
   return cutter;
 }
 
 static void cutter_clear(Cutter *cutter) {
   g_free(cutter->sites);
+  g_free(cutter->brings_work);
   g_free(cutter->kinds);
   g_array_unref(cutter->new_kinds);
 }
@@ -48,11 +57,8 @@ static bool is_at(const TlFrame *frame, const TlFrame *place) {
          (frame->line && frame->line == place->line && frame->file == place->file);
 }
 
-static inline bool may_be_for_work(const TlRun *run, const TlWait *wait) {
-  TlObjectType type = tl_run_object(run, wait->object)->type;
-  return !tl_wait_is_gap(wait) && wait->stack && !tl_object_type_is_lock(type) &&
-         tl_object_type_takes_impact(type) && type != TL_OBJECT_FILE && type != TL_OBJECT_BARRIER &&
-         type < TL_OBJECT_CRITICAL;
+static inline bool may_be_for_work(const Cutter *cutter, const TlWait *wait) {
+  return cutter->brings_work[wait->object] && wait->stack && !tl_wait_is_gap(wait);
 }
 
 /* The locks that a wait holds are marked just before it. */
@@ -71,7 +77,7 @@ static TlFrameId choose_site(const Cutter *cutter, TlThreadId thread, Site *site
   TlTime most = 0;
   for (const TlWait *wait; (wait = tl_cursor_next(&waits));) {
     Site *site = &sites[cutter->sites[wait->stack]];
-    if (!may_be_for_work(run, wait) || (!site->count && holds_a_lock(&marks, wait)))
+    if (!may_be_for_work(cutter, wait) || (!site->count && holds_a_lock(&marks, wait)))
       continue;
     if (!site->count++) {
       g_array_append_val(used, cutter->sites[wait->stack]);
@@ -121,7 +127,7 @@ static void cut(const Cutter *cutter, TlThreadId thread, const TlFrame *boundary
   TlTime last_end = -1;
   for (const TlWait *wait; (wait = tl_cursor_next(&waits));) {
     if (chosen ? !is_at(tl_run_user_frame(run, wait->stack), boundary)
-               : !may_be_for_work(run, wait) ||
+               : !may_be_for_work(cutter, wait) ||
                      !is_at(tl_run_frame(run, cutter->sites[wait->stack]), boundary))
       continue;
     if (wait->start == last_end)

@@ -149,11 +149,8 @@ static TlStackId resolve(TlImporter *importer, const TlImage *image, const RawSt
   return tl_import_intern_stack(importer, frames);
 }
 
-TlStackId tl_import_stack(TlImporter *importer, TlImage *image, uint32_t number) {
+TlStackId tl_import_new_stack(TlImporter *importer, TlImage *image, uint32_t number) {
   GArray *numbers = importer->stack_numbers;
-  if (G_LIKELY(number < numbers->len && g_array_index(numbers, TlStackId, number)))
-    return g_array_index(numbers, TlStackId, number);
-
   /* Numbers are given out in order, so one far beyond the size of the spool is damaged. */
   const RawStack *stack = g_hash_table_lookup(importer->raw_stacks, GUINT_TO_POINTER(number));
   if (!stack || number > importer->facts->bytes / 16 + 65536)

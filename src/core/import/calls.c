@@ -76,7 +76,7 @@ static TlSignal read_mail(TlImporter *importer, const TlSpoolEvent *event) {
   const TlThread *row = tl_run_thread(importer->run, sender->id);
   TlTime time = tl_spool_reader_time(importer->reader, mail.time);
   return (TlSignal){CLAMP(time, row->start, sender->ended ? row->end : importer->now), sender->id,
-                    mail.stack ? tl_import_stack(importer, sender->image, mail.stack) : 0};
+                    tl_import_stack(importer, sender->image, mail.stack)};
 }
 
 /* An event loop hears of a child's end through a signal, whose sender cannot be seen. */

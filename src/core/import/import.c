@@ -44,7 +44,7 @@ static TlImporter *importer_new(TlRun *run, const TlImportOptions *options, TlSp
   importer->image_numbers = g_hash_table_new_full(NULL, NULL, NULL, tl_import_image_free);
   importer->modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   importer->raw_stacks = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-  importer->stack_numbers = g_array_new(false, true, sizeof(TlStackId));
+  importer->stack_numbers = g_array_set_size(g_array_new(false, true, sizeof(TlStackId)), 1);
   importer->stack_contents = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, unref_bytes, NULL);
   importer->called_frames = g_hash_table_new(NULL, NULL);
   importer->site_objects = g_hash_table_new(NULL, NULL);

@@ -215,8 +215,6 @@ static inline void *tl_import_tid_key(int32_t pid, int32_t tid) {
 }
 /* Looks in one of a thread's stacks for the user's function behind a runtime's entry. */
 void tl_import_consider_entry(TlImporter *importer, TlLiveThread *thread, TlStackId stack);
-/* The stack of an event of this thread. */
-TlStackId tl_import_thread_stack(TlImporter *importer, TlLiveThread *thread, uint32_t number);
 
 /* processors.c */
 /* Takes mask, which is NULL for a thread that ends. */
@@ -228,7 +226,20 @@ void tl_import_copy_modules(TlImage *image, const TlImage *parent);
 void tl_import_module(TlImporter *importer, TlImage *image, const TlSpoolEvent *event);
 void tl_import_unload(TlImporter *importer, TlImage *image, const TlRawEvent *event);
 void tl_import_define_stack(TlImporter *importer, const TlSpoolEvent *event);
-TlStackId tl_import_stack(TlImporter *importer, TlImage *image, uint32_t number);
+TlStackId tl_import_new_stack(TlImporter *importer, TlImage *image, uint32_t number);
+static inline TlStackId tl_import_stack(TlImporter *importer, TlImage *image, uint32_t number) {
+  TlStackId known = *TL_ROW(importer->stack_numbers, TlStackId, number);
+  return G_LIKELY(known || !number) ? known : tl_import_new_stack(importer, image, number);
+}
+/* The stack of an event of this thread. */
+static inline TlStackId tl_import_thread_stack(TlImporter *importer, TlLiveThread *thread,
+                                               uint32_t number) {
+  TlStackId stack = tl_import_stack(importer, thread->image, number);
+  if (G_UNLIKELY(thread->entry_tries))
+    tl_import_consider_entry(importer, thread, stack);
+  thread->cost += TL_COST_OF_FRAME * (TlTime)tl_run_stack(importer->run, stack)->depth;
+  return stack;
+}
 TlStackId tl_import_intern_stack(TlImporter *importer, GArray *frames);
 /* The frame, of no module, that heads the stacks of a wrapped function. */
 TlFrameId tl_import_called_frame(TlImporter *importer, const char *called);

@@ -47,13 +47,6 @@ void tl_import_consider_entry(TlImporter *importer, TlLiveThread *thread, TlStac
   }
 }
 
-TlStackId tl_import_thread_stack(TlImporter *importer, TlLiveThread *thread, uint32_t number) {
-  TlStackId stack = number ? tl_import_stack(importer, thread->image, number) : 0;
-  tl_import_consider_entry(importer, thread, stack);
-  thread->cost += TL_COST_OF_FRAME * (TlTime)tl_run_stack(importer->run, stack)->depth;
-  return stack;
-}
-
 static TlLiveThread *numbered(TlImporter *importer, uint64_t number) {
   return g_hash_table_lookup(importer->thread_numbers, GSIZE_TO_POINTER(number));
 }

@@ -2,7 +2,7 @@
  * For the store's own use. */
 #pragma once
 
-#include "core/analysis/critical-path.h"
+#include "core/analysis/path-cursor.h"
 
 /* A row of an event table. */
 typedef struct {

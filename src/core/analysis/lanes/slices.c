@@ -89,13 +89,15 @@ void tl_slices_add_wait(TlSlices *slices, TlThreadId thread, const TlWait *wait)
   lane->running_since = wait->end;
 }
 
-void tl_slices_add_piece(TlSlices *slices, const TlSegment *segment, const TlStep *step,
-                         TlRange piece) {
-  add(&slices->steps, piece.start, piece.end, 1 + tl_concurrency_class(step->threads, step->cpus),
-      step->threads);
-  add(&slices->path, piece.start, piece.end, 1U + segment->category, 0);
-  if (segment->thread)
-    add(&slices->lanes[segment->thread].path, piece.start, piece.end, 1U + segment->category, 0);
+void tl_slices_add_pieces(TlSlices *slices, const TlPiece *pieces, size_t count) {
+  for (const TlPiece *piece = pieces; piece < pieces + count; piece++) {
+    TlTime start = piece->start, end = piece->end;
+    uint32_t threads = piece->step->threads, channel = 1U + piece->segment->category;
+    add(&slices->steps, start, end, 1 + tl_concurrency_class(threads, piece->step->cpus), threads);
+    add(&slices->path, start, end, channel, 0);
+    if (piece->segment->thread)
+      add(&slices->lanes[piece->segment->thread].path, start, end, channel, 0);
+  }
 }
 
 void tl_slices_finish(TlSlices *slices) {

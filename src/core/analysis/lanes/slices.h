@@ -3,7 +3,7 @@
  * layer.h. A lane has no slice where it has nothing. */
 #pragma once
 
-#include "core/model/run.h"
+#include "core/analysis/path-cursor.h"
 
 #define TL_MOST_SLICES 2048
 
@@ -13,7 +13,6 @@ typedef struct TlSlices TlSlices;
 TlSlices *tl_slices_new(TlRun *run);
 /* Each thread's waits must come in order, as must the path's pieces. */
 void tl_slices_add_wait(TlSlices *slices, TlThreadId thread, const TlWait *wait);
-void tl_slices_add_piece(TlSlices *slices, const TlSegment *segment, const TlStep *step,
-                         TlRange piece);
+void tl_slices_add_pieces(TlSlices *slices, const TlPiece *pieces, size_t count);
 /* Writes the rest to the run's streams, and frees slices. */
 void tl_slices_finish(TlSlices *slices);

@@ -1,7 +1,7 @@
 /* The one place that says which time belongs to which thread, object, stack and level. */
 #include "core/analysis/profile/scan.h"
 
-#include "core/analysis/critical-path.h"
+#include "core/analysis/path-cursor.h"
 #include "core/analysis/profile/level.h"
 
 #define MOST_WAITS_OF_SMALL_RUN 50000
@@ -15,7 +15,7 @@ typedef struct {
   TlShadeSums sums;
   uint64_t events;
   TlTime range_end;
-  TlTally batch[128];
+  TlTally batch[TL_PIECES_AT_ONCE];
   size_t n_batched;
 } Scanner;
 
@@ -65,29 +65,35 @@ static void scan_path(Scanner *scanner) {
   const TlStream *path = query->path ? query->path : tl_run_stream(run, TL_STREAM_PATH, 0);
   g_auto(TlPathCursor) cursor = tl_path_cursor_over(run, path, scanner->part);
   TlThreadId only = scanner->scan->thread, thread = 0;
+  uint32_t cpus = query->cpus;
   bool launcher = is_launcher(run, 0);
-  for (TlRange piece; tl_path_cursor_next(&cursor, &piece) && goes_on(scanner);) {
-    const TlSegment *segment = cursor.segment;
-    const TlStep *step = cursor.step;
-    if (only && segment->thread != only)
-      continue;
-    if (segment->thread != thread)
-      launcher = is_launcher(run, thread = segment->thread);
-    *give(scanner) = (TlTally){
-        .thread = thread,
-        .object = segment->object,
-        .stack = segment->stack,
-        .other_stack = segment->other_stack,
-        .category = segment->category,
-        .state = segment->state,
-        .level = tl_level_of(step->threads),
-        .concurrency = tl_concurrency_class(step->threads, query->cpus ? query->cpus : step->cpus),
-        .launcher = launcher,
-        .longest = segment->end - segment->start,
-        .longest_start = segment->start,
-        .longest_thread = thread,
-        .time = piece.end - piece.start,
-    };
+  TlPiece pieces[TL_PIECES_AT_ONCE];
+  for (size_t count; (count = tl_path_cursor_fill(&cursor, pieces)) &&
+                     !g_cancellable_is_cancelled(scanner->scan->cancellable);) {
+    TlTally *tally = scanner->batch;
+    for (const TlPiece *piece = pieces; piece < pieces + count; piece++) {
+      const TlSegment *segment = piece->segment;
+      const TlStep *step = piece->step;
+      if (only && segment->thread != only)
+        continue;
+      if (segment->thread != thread)
+        launcher = is_launcher(run, thread = segment->thread);
+      /* What a path's tallies do not have is still zero. */
+      tally->thread = tally->longest_thread = thread;
+      tally->object = segment->object;
+      tally->stack = segment->stack;
+      tally->other_stack = segment->other_stack;
+      tally->category = segment->category;
+      tally->state = segment->state;
+      tally->level = tl_level_of(step->threads);
+      tally->concurrency = (uint8_t)tl_concurrency_class(step->threads, cpus ? cpus : step->cpus);
+      tally->launcher = launcher;
+      tally->longest = segment->end - segment->start;
+      tally->longest_start = segment->start;
+      tally++->time = piece->end - piece->start;
+    }
+    scanner->n_batched = (size_t)(tally - scanner->batch);
+    hand_over(scanner);
   }
 }
 
