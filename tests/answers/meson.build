@@ -1,4 +1,4 @@
-c_tests += ['answers/merging', 'answers/replay']
+c_tests += ['answers/merging', 'answers/replay', 'answers/spans']
 python_tests += [
   'answers/test_comparing',
   'answers/test_exporting',

@@ -9,7 +9,7 @@
 #include "core/analysis/lanes/slices.h"
 #include "core/analysis/profile/tally-maker.h"
 #include "core/analysis/ranks.h"
-#include "core/analysis/spans.h"
+#include "core/analysis/span-totals.h"
 #include "core/analysis/tasks.h"
 
 typedef struct {
@@ -61,6 +61,7 @@ static void step_from_path(size_t step, void *data) {
     g_auto(TlFacts) facts = survey(run, slices);
     g_clear_pointer(&slices, tl_slices_finish);
     tl_facts_store_totals(&facts, run);
+    tl_span_totals_keep(run);
     tl_findings_make(run, &facts);
   } else {
     tl_tally_maker_do(analysis->tallies, step - 1);

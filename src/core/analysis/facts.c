@@ -57,6 +57,7 @@ static inline void add_piece(TlFacts *facts, const TlPiece *piece) {
   facts->unknown += segment->state == TL_STATE_UNKNOWN ? time : 0;
   facts->blocking += segment->category == TL_CATEGORY_BLOCKING ? time : 0;
   object->impact += segment->category == TL_CATEGORY_IMPACT ? time : 0;
+  facts->all_busy += step->threads >= step->cpus ? time : 0;
   if (facts->threads[segment->thread].is_launcher)
     return;
   facts->crowded += step->threads >= 3 * step->cpus ? time : 0;
@@ -104,14 +105,17 @@ void tl_facts_store_totals(const TlFacts *facts, TlRun *run) {
     object->wait_time = facts->objects[id].wait_time;
     object->impact = facts->objects[id].impact;
   }
-  /* What recording cost a thread delays the run as far as the thread ran on the path. */
-  double recording = 0;
+  /* What recording cost a thread delays the run as far as the thread ran on the path, or took a
+   * processor that another wanted. */
+  double recording = 0, all = 0;
   for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++) {
     const TlThread *thread = tl_run_thread(run, id);
     TlTime running = thread->end - thread->start - facts->threads[id].waited;
     recording += (double)facts->threads[id].on_path * (double)thread->recording /
                  (double)MAX(running, thread->recording + 1);
+    all += (double)thread->recording;
   }
-  run->recording = (TlTime)recording;
+  all *= (double)facts->all_busy / (double)MAX(run->wall, 1) / MAX(run->cpus, 1);
+  run->recording = (TlTime)MIN(MAX(recording, all), (double)run->wall);
   run->blocking = facts->blocking;
 }

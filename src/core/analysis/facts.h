@@ -45,6 +45,7 @@ typedef struct {
   /* These are of the path. */
   TlTime blocking, unknown;
   TlTime starting; /* threads */
+  TlTime all_busy; /* with no processor free */
   TlTime crowded;  /* with three times as many busy threads as processors */
 } TlFacts;
 

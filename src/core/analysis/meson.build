@@ -12,6 +12,7 @@ core_sources += files(
   'findings/structure.c',
   'merge.c',
   'path-cursor.c',
+  'quantiles.c',
   'ranks.c',
   'replay/act-order.c',
   'replay/change.c',
@@ -21,6 +22,7 @@ core_sources += files(
   'replay/what-if.c',
   'span-boundaries.c',
   'span-series.c',
+  'span-totals.c',
   'spans.c',
   'tasks.c',
 )

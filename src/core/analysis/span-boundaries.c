@@ -172,6 +172,7 @@ void tl_spans_divide_at(TlRun *run, const TlFrame *boundary) {
     cut(&cutter, id, boundary, true);
   }
   g_array_append_vals(run->objects, cutter.new_kinds->data, cutter.new_kinds->len);
+  g_ptr_array_set_size(run->streams[TL_STREAM_SPAN_TOTALS], 0);
   run->has_own_boundary = true;
   tl_run_seal(run);
 }

@@ -12,16 +12,35 @@ static void keep_longer(TlPlace *best, const TlPlace *other) {
     *best = *other;
 }
 
+static void drop_empty_parts(GArray *places) {
+  guint kept = 0;
+  for (guint i = 0; i < places->len; i++)
+    if (g_array_index(places, TlPlace, i).thread)
+      g_array_index(places, TlPlace, kept++) = g_array_index(places, TlPlace, i);
+  g_array_set_size(places, kept);
+}
+
 TlSpanSeries *tl_span_series_new(const TlRun *run) {
-  TlSpanSeries series = {tl_spans_summarise(run), g_array_new(false, false, sizeof(TlPlace)),
+  TlSpanSeries series = {tl_spans_summarise(run), g_array_new(false, true, sizeof(TlPlace)),
                          g_array_new(false, true, sizeof(TlPlace))};
-  for (TlThreadId id = 1; series.kinds->len && id <= TL_LAST_ID(run->threads); id++) {
+  const TlSpanKind *kind = series.kinds->len ? &g_array_index(series.kinds, TlSpanKind, 0) : NULL;
+  bool by_parts = kind && kind->count > TL_MOST_SPAN_PLACES;
+  TlTime part = run->wall / TL_MOST_SPAN_PLACES + 1;
+  g_array_set_size(series.places, by_parts ? TL_MOST_SPAN_PLACES : 0);
+  for (TlThreadId id = 1; kind && id <= TL_LAST_ID(run->threads); id++) {
     g_auto(TlCursor) cursor = tl_cursor_at(tl_run_stream(run, TL_STREAM_SPANS, id), -1);
-    for (const TlExtent *span; (span = tl_cursor_next(&cursor));)
-      if (span->object == g_array_index(series.kinds, TlSpanKind, 0).object)
-        g_array_append_vals(series.places, (&(TlPlace){id, {span->start, span->end}}), 1);
+    for (const TlExtent *span; (span = tl_cursor_next(&cursor));) {
+      TlPlace place = {id, {span->start, span->end}};
+      if (span->object == kind->object && by_parts)
+        keep_longer(&g_array_index(series.places, TlPlace, span->start / part), &place);
+      else if (span->object == kind->object)
+        g_array_append_val(series.places, place);
+    }
   }
-  g_array_sort(series.places, compare_starts);
+  if (by_parts)
+    drop_empty_parts(series.places);
+  else
+    g_array_sort(series.places, compare_starts);
   g_array_set_size(series.peaks, series.places->len / BLOCK + 1);
   for (guint i = 0; i < series.places->len; i++)
     keep_longer(&g_array_index(series.peaks, TlPlace, i / BLOCK),

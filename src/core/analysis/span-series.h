@@ -4,12 +4,14 @@
 #include "core/analysis/spans.h"
 
 typedef struct {
-  GArray *kinds;  /* of tl_spans_summarise(); the first is the main one */
-  GArray *places; /* TlPlace */
-  GArray *peaks;  /* TlPlace: the longest of each block of places */
+  GArray *kinds; /* of tl_spans_summarise(); the first is the main one */
+  GArray
+      *places; /* TlPlace. Of over TL_MOST_SPAN_PLACES, the longest in each such part of the run */
+  GArray *peaks; /* TlPlace: the longest of each block of places */
 } TlSpanSeries;
 
-/* Takes 24 bytes a span. */
+#define TL_MOST_SPAN_PLACES 2000000
+
 TlSpanSeries *tl_span_series_new(const TlRun *run);
 void tl_span_series_free(TlSpanSeries *series);
 

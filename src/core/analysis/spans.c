@@ -2,16 +2,19 @@
 #include "core/analysis/spans.h"
 
 #include "core/analysis/critical-path.h"
+#include "core/analysis/quantiles.h"
+#include "core/analysis/span-totals.h"
 
 typedef struct {
   TlSpanKind kind;
-  GArray *lengths;
+  TlQuantiles lengths;
   GHashTable *causes;
+  TlSpanCause *states[TL_N_STATES]; /* those of its causes that every span has */
 } Sum;
 
 static void count(Sum *sum, TlThreadId thread, const TlExtent *span) {
   TlTime length = span->end - span->start;
-  g_array_append_val(sum->lengths, length);
+  sum->kind.count++;
   sum->kind.total += length;
   gulong microseconds = (gulong)(length / TL_MICROSECOND);
   sum->kind.buckets[microseconds ? MIN(g_bit_storage(microseconds), TL_SPAN_BUCKETS - 1) : 0]++;
@@ -40,18 +43,19 @@ static TlStackId longest_holder(const TlRun *run, const TlWait *wait) {
   return best;
 }
 
-static void blame(const TlRun *run, Sum *sum, bool slow, const TlWait *wait, TlState state,
-                  TlTime time) {
+static inline void blame(const TlRun *run, Sum *sum, bool slow, const TlWait *wait, TlState state,
+                         TlTime time) {
   uint64_t which = !wait          ? 0
                    : wait->object ? 2 * wait->object
                                   : 2 * tl_run_stack(run, wait->stack)->user_frame + 1;
   void *key = GSIZE_TO_POINTER(which * TL_N_STATES + state);
-  TlSpanCause *cause = g_hash_table_lookup(sum->causes, key);
+  TlSpanCause *cause = wait ? g_hash_table_lookup(sum->causes, key) : sum->states[state];
   if (!cause) {
     cause =
         g_memdup2(&(TlSpanCause){wait ? wait->object : 0, wait ? wait->stack : 0, .state = state},
                   sizeof *cause);
     g_hash_table_insert(sum->causes, key, cause);
+    sum->states[state] = wait ? sum->states[state] : cause;
   }
   *(slow ? &cause->slow : &cause->typical) += time;
   if (slow && wait && time > cause->longest) {
@@ -99,7 +103,6 @@ static TlSpanKind conclude(Sum *sum) {
     g_array_append_vals(kind.causes, cause, 1);
   }
   g_array_sort(kind.causes, compare_causes);
-  g_array_unref(sum->lengths);
   g_hash_table_unref(sum->causes);
   return kind;
 }
@@ -108,41 +111,59 @@ static void kind_clear(void *kind) {
   g_array_unref(((TlSpanKind *)kind)->causes);
 }
 
-void tl_spans_find_quantiles(GArray *lengths, TlTime *median, TlTime *p99) {
-  size_t count = lengths->len;
-  *median = tl_time_select((TlTime *)lengths->data, count, (count - 1) / 2);
-  *p99 = tl_time_select((TlTime *)lengths->data, count, count * 99 / 100);
+typedef enum {
+  PASS_COUNT,
+  PASS_NARROW, /* for the quantiles that one pass could not find */
+  PASS_EXPLAIN,
+} Pass;
+
+static void pass_over(const TlRun *run, Sum **sums, Pass pass) {
+  for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++) {
+    g_auto(TlCursor) spans = tl_cursor_at(tl_run_stream(run, TL_STREAM_SPANS, id), -1);
+    g_auto(TlCursor) waits = tl_cursor_at(tl_run_stream(run, TL_STREAM_WAITS, id), -1);
+    for (const TlExtent *span; (span = tl_cursor_next(&spans));) {
+      Sum *sum = sums[span->object];
+      if (!sum && pass != PASS_COUNT)
+        continue;
+      if (!sum)
+        sum = sums[span->object] = g_memdup2(
+            &(Sum){{span->object}, .causes = g_hash_table_new_full(NULL, NULL, NULL, g_free)},
+            sizeof(Sum));
+      if (pass == PASS_COUNT)
+        count(sum, id, span);
+      if (pass == PASS_EXPLAIN)
+        explain(run, sum, &waits, span);
+      else if (!sum->lengths.found)
+        tl_quantiles_add(&sum->lengths, span->end - span->start);
+    }
+  }
+}
+
+/* Returns whether every kind has its quantiles. */
+static bool end_pass(const TlRun *run, Sum **sums) {
+  bool all_found = true;
+  for (TlObjectId id = 0; id < run->objects->len; id++) {
+    Sum *sum = sums[id];
+    if (!sum || sum->lengths.found)
+      continue;
+    all_found &= tl_quantiles_end_pass(&sum->lengths);
+    sum->kind.median = sum->lengths.median;
+    sum->kind.p99 = sum->lengths.p99;
+  }
+  return all_found;
 }
 
 GArray *tl_spans_summarise(const TlRun *run) {
-  g_autofree Sum **sums = g_new0(Sum *, run->objects->len);
-  for (int pass = 0; pass < 2; pass++) {
-    for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++) {
-      g_auto(TlCursor) spans = tl_cursor_at(tl_run_stream(run, TL_STREAM_SPANS, id), -1);
-      g_auto(TlCursor) waits = tl_cursor_at(tl_run_stream(run, TL_STREAM_WAITS, id), -1);
-      for (const TlExtent *span; (span = tl_cursor_next(&spans));) {
-        if (!sums[span->object])
-          sums[span->object] = g_memdup2(&(Sum){{span->object},
-                                                g_array_new(false, false, sizeof(TlTime)),
-                                                g_hash_table_new_full(NULL, NULL, NULL, g_free)},
-                                         sizeof(Sum));
-        if (pass == 0)
-          count(sums[span->object], id, span);
-        else
-          explain(run, sums[span->object], &waits, span);
-      }
-    }
-    for (TlObjectId id = 0; pass == 0 && id < run->objects->len; id++) {
-      if (!sums[id])
-        continue;
-      GArray *lengths = sums[id]->lengths;
-      sums[id]->kind.count = lengths->len;
-      tl_spans_find_quantiles(lengths, &sums[id]->kind.median, &sums[id]->kind.p99);
-    }
-  }
-
   GArray *kinds = g_array_new(false, false, sizeof(TlSpanKind));
   g_array_set_clear_func(kinds, kind_clear);
+  if (tl_span_totals_read(run, kinds))
+    return kinds;
+
+  g_autofree Sum **sums = g_new0(Sum *, run->objects->len);
+  pass_over(run, sums, PASS_COUNT);
+  while (!end_pass(run, sums))
+    pass_over(run, sums, PASS_NARROW);
+  pass_over(run, sums, PASS_EXPLAIN);
   for (TlObjectId id = 0; id < run->objects->len; id++) {
     if (sums[id])
       g_array_append_vals(kinds, (TlSpanKind[]){conclude(sums[id])}, 1);

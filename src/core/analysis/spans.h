@@ -41,8 +41,5 @@ typedef struct {
   GArray *causes; /* TlSpanCause, the greatest difference first */
 } TlSpanKind;
 
-/* Of one TlTime or more, which it reorders. */
-void tl_spans_find_quantiles(GArray *lengths, TlTime *median, TlTime *p99);
-
-/* TlSpanKind, the one with most time first. Takes 8 bytes a span. */
+/* TlSpanKind, the one with most time first. O(spans + waits), unless they were kept. */
 GArray *tl_spans_summarise(const TlRun *run);

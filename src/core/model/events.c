@@ -72,6 +72,16 @@ static const TlField slice_fields[] = {
     FIELD(TlSlice, area, NUMBER),    FIELD(TlSlice, highest, NUMBER),
 };
 
+static const TlField span_total_fields[] = {
+    FIELD(TlSpanTotal, place, NUMBER),     FIELD(TlSpanTotal, row, NUMBER),
+    FIELD(TlSpanTotal, object, OBJECT),    FIELD(TlSpanTotal, thread, THREAD),
+    FIELD(TlSpanTotal, stack, STACK),      FIELD(TlSpanTotal, waker_stack, STACK),
+    FIELD(TlSpanTotal, state, STATE),      FIELD(TlSpanTotal, values[0], NUMBER),
+    FIELD(TlSpanTotal, values[1], NUMBER), FIELD(TlSpanTotal, values[2], NUMBER),
+    FIELD(TlSpanTotal, values[3], NUMBER), FIELD(TlSpanTotal, values[4], NUMBER),
+    FIELD(TlSpanTotal, values[5], NUMBER), FIELD(TlSpanTotal, values[6], NUMBER),
+};
+
 const TlLayout *tl_stream_kind_layout(TlStreamKind kind) {
   static const TlLayout layouts[TL_N_STREAM_KINDS] = {
       [TL_STREAM_WAITS] = {LAYOUT(TlWait, start, end, wait_fields), offsetof(TlWait, object)},
@@ -89,6 +99,7 @@ const TlLayout *tl_stream_kind_layout(TlStreamKind kind) {
       [TL_STREAM_WAIT_SLICES] = {LAYOUT(TlSlice, start, end, slice_fields)},
       [TL_STREAM_PATH_SLICES] = {LAYOUT(TlSlice, start, end, slice_fields)},
       [TL_STREAM_STEP_SLICES] = {LAYOUT(TlSlice, start, end, slice_fields)},
+      [TL_STREAM_SPAN_TOTALS] = {LAYOUT(TlSpanTotal, place, place, span_total_fields)},
   };
   return &layouts[kind];
 }

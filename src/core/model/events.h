@@ -150,6 +150,17 @@ typedef struct {
   uint32_t highest;
 } TlSlice;
 
+/* A row of what a run's spans add up to. See analysis/span-totals.c. */
+typedef struct {
+  int64_t place; /* orders the stream, in place of a time */
+  int64_t values[7];
+  TlObjectId object;
+  TlThreadId thread;
+  TlStackId stack, waker_stack;
+  uint8_t state;
+  uint8_t row;
+} TlSpanTotal;
+
 /* The numbers are stored in results: only append. */
 typedef enum {
   TL_STREAM_WAITS,       /* TlWait, for each thread */
@@ -163,6 +174,7 @@ typedef enum {
   TL_STREAM_WAIT_SLICES, /* TlSlice, for each thread */
   TL_STREAM_PATH_SLICES, /* TlSlice, for each thread and for the whole */
   TL_STREAM_STEP_SLICES, /* TlSlice */
+  TL_STREAM_SPAN_TOTALS, /* TlSpanTotal */
   TL_N_STREAM_KINDS,
 } TlStreamKind;
 

@@ -2,7 +2,7 @@
  * which falls behind while there are more of them than processors. */
 #include "core/analysis/replay/simulation.h"
 
-#include "core/analysis/spans.h"
+#include "core/analysis/quantiles.h"
 #include "core/model/time-heap.h"
 
 #define MOST_SHARDS 4096
@@ -378,7 +378,7 @@ TlSimulated tl_simulation_run(const TlScript *script, const GArray *changes,
   }
   find_limit(&play, &outcome);
   if (spans->len)
-    tl_spans_find_quantiles(spans, &outcome.span_median, &outcome.span_p99);
+    tl_quantiles_of(spans, &outcome.span_median, &outcome.span_p99);
   for (TlObjectId id = 1; id < n_objects; id++)
     g_free(split[id]);
   tl_change_pace_free(script, pace);
