@@ -225,13 +225,16 @@ static inline uint32_t find_note(const TlTrack *track, uint32_t from, uint32_t g
 
 static inline TlTrackReader reader_at_note(const TlTrack *track, uint32_t note) {
   uint32_t after = track->only_mixes ? 0 : track->n_notes - 1 - note;
-  return (TlTrackReader){
+  TlTrackReader reader = {
       .track = track,
-      .bytes = after ? track->notes[note].bytes + track->n_marks * sizeof(Mark) : NULL,
+      .bytes = track->notes[note].bytes,
       .note = note,
       .left = after > 1 ? track->stride : after * track->since_note,
       .stretch.end = track->times[note],
   };
+  if (after)
+    reader.bytes += track->n_marks * sizeof(Mark);
+  return reader;
 }
 
 static inline void unpack(TlTrackReader *reader) {
