@@ -93,9 +93,19 @@ static void cancel(TlIndexer *indexer, TlLayerKind kind) {
   indexer->jobs[kind] = NULL;
 }
 
+static void *release_in_thread(void *layer) {
+  tl_layer_unref(layer);
+  return NULL;
+}
+
+/* Deleting a large layer's file takes longer than the main loop may stall. */
+static void release(TlLayer *layer) {
+  g_thread_unref(g_thread_new("indexer", release_in_thread, layer));
+}
+
 static void drop(TlIndexer *indexer, TlLayerKind kind) {
   cancel(indexer, kind);
-  g_clear_pointer(&indexer->scene->layers[kind], tl_layer_unref);
+  g_clear_pointer(&indexer->scene->layers[kind], release);
   g_clear_pointer(&indexer->scene->previews[kind], tl_layer_unref);
 }
 
