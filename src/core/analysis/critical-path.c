@@ -289,7 +289,7 @@ static bool leave_launcher(Walk *walk, const TlWait *wait) {
   const TlRun *run = walk->run;
   const TlThread *rank = tl_run_thread(run, walk->last_rank);
   if (!walk->last_rank || rank->start >= walk->now || rank->end <= wait->start ||
-      !tl_run_process(run, tl_run_thread(run, walk->thread)->process)->launcher)
+      !tl_run_in_launcher(run, walk->thread))
     return false;
   stay(walk, rank->end, wait->state, wait);
   walk->thread = walk->last_rank;

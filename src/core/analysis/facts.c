@@ -6,7 +6,7 @@ TlFacts tl_facts_new(const TlRun *run) {
   for (TlObjectId id = 1; id <= TL_LAST_ID(run->objects); id++)
     facts.objects[id].is_lock = tl_object_type_is_lock(tl_run_object(run, id)->type);
   for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++)
-    facts.threads[id].is_launcher = tl_run_process(run, tl_run_thread(run, id)->process)->launcher;
+    facts.threads[id].is_launcher = tl_run_in_launcher(run, id);
   return facts;
 }
 
@@ -30,8 +30,7 @@ void tl_facts_add_wait(TlFacts *facts, TlThreadId thread, const TlWait *wait) {
     object->longest_wait = length;
     object->longest_wait_stack = wait->stack;
   }
-  if (wait->waker && !tl_object_type_is_lock(type) && tl_object_type_takes_impact(type) &&
-      type != TL_OBJECT_BARRIER && type < TL_OBJECT_CRITICAL) {
+  if (wait->waker && tl_object_type_passes_work(type)) {
     TlThreadFacts *waker = &facts->threads[wait->waker];
     waker->awaited += wait->signal - wait->start;
     waker->signals++;

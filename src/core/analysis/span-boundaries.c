@@ -37,9 +37,7 @@ static Cutter cutter_for(TlRun *run) {
     cutter.sites[id] = site_of(run, id);
   for (TlObjectId id = 0; id < run->objects->len; id++) {
     TlObjectType type = tl_run_object(run, id)->type;
-    cutter.brings_work[id] = !tl_object_type_is_lock(type) && tl_object_type_takes_impact(type) &&
-                             type != TL_OBJECT_FILE && type != TL_OBJECT_BARRIER &&
-                             type < TL_OBJECT_CRITICAL;
+    cutter.brings_work[id] = tl_object_type_passes_work(type) && type != TL_OBJECT_FILE;
   }
   return cutter;
 }
@@ -151,8 +149,7 @@ GArray *tl_spans_find(TlRun *run) {
   g_autofree Site *sites = g_new0(Site, run->frames->len);
   g_autoptr(GArray) used = g_array_new(false, false, sizeof(TlFrameId));
   for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++) {
-    if (tl_run_stream(run, TL_STREAM_SPANS, id) ||
-        tl_run_process(run, tl_run_thread(run, id)->process)->launcher)
+    if (tl_run_stream(run, TL_STREAM_SPANS, id) || tl_run_in_launcher(run, id))
       continue;
     TlFrameId site = choose_site(&cutter, id, sites, used);
     if (site)

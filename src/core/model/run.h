@@ -253,6 +253,10 @@ static inline const TlFrame *tl_run_user_frame(const TlRun *run, TlStackId id) {
   return tl_run_frame(run, tl_run_stack(run, id)->user_frame);
 }
 
+static inline bool tl_run_in_launcher(const TlRun *run, TlThreadId thread) {
+  return tl_run_process(run, tl_run_thread(run, thread)->process)->launcher;
+}
+
 /* Innermost first. */
 const TlFrameId *tl_run_stack_frames(const TlRun *run, TlStackId id, uint32_t *depth);
 /* The user's function that the thread was started to run, or 0. */

@@ -180,3 +180,8 @@ static inline bool tl_object_type_is_between_ranks(TlObjectType type) {
 static inline bool tl_object_type_takes_impact(TlObjectType type) {
   return tl_object_type_role(type) != TL_ROLE_ENDING;
 }
+/* Whether one thread may hand work to another through it: not a lock, barrier or ending. */
+static inline bool tl_object_type_passes_work(TlObjectType type) {
+  return !tl_object_type_is_lock(type) && tl_object_type_takes_impact(type) &&
+         type != TL_OBJECT_BARRIER && type < TL_OBJECT_CRITICAL;
+}

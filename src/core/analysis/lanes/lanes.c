@@ -18,7 +18,7 @@ static TlLane *lane_at(TlLanes *lanes, TlLaneId id) {
 typedef char *(*GroupKey)(const TlRun *run, const TlLane *lane);
 
 static char *launcher_key(const TlRun *run, const TlLane *lane) {
-  bool launcher = tl_run_process(run, tl_run_thread(run, lane->thread)->process)->launcher;
+  bool launcher = tl_run_in_launcher(run, lane->thread);
   return launcher ? g_strdup("") : NULL;
 }
 

@@ -28,10 +28,6 @@ static bool goes_on(Scanner *scanner) {
          !g_cancellable_is_cancelled(scanner->scan->cancellable);
 }
 
-static bool is_launcher(const TlRun *run, TlThreadId thread) {
-  return tl_run_process(run, tl_run_thread(run, thread)->process)->launcher;
-}
-
 static void hand_over(Scanner *scanner) {
   scanner->scan->take(scanner->scan->data, scanner->batch, scanner->n_batched);
   scanner->n_batched = 0;
@@ -66,7 +62,7 @@ static void scan_path(Scanner *scanner) {
   g_auto(TlPathCursor) cursor = tl_path_cursor_over(run, path, scanner->part);
   TlThreadId only = scanner->scan->thread, thread = 0;
   uint32_t cpus = query->cpus;
-  bool launcher = is_launcher(run, 0);
+  bool launcher = tl_run_in_launcher(run, 0);
   TlPiece pieces[TL_PIECES_AT_ONCE];
   for (size_t count; (count = tl_path_cursor_fill(&cursor, pieces)) &&
                      !g_cancellable_is_cancelled(scanner->scan->cancellable);) {
@@ -77,7 +73,7 @@ static void scan_path(Scanner *scanner) {
       if (only && segment->thread != only)
         continue;
       if (segment->thread != thread)
-        launcher = is_launcher(run, thread = segment->thread);
+        launcher = tl_run_in_launcher(run, thread = segment->thread);
       /* What a path's tallies do not have is still zero. */
       tally->thread = tally->longest_thread = thread;
       tally->object = segment->object;
@@ -138,7 +134,7 @@ static void scan_thread(Scanner *scanner, TlThreadId id) {
   if (!tl_range_overlap(part, thread->created, thread->end))
     return;
   const TlTally blank = {
-      .thread = id, .category = TL_N_CATEGORIES, .launcher = is_launcher(run, id)};
+      .thread = id, .category = TL_N_CATEGORIES, .launcher = tl_run_in_launcher(run, id)};
   give_stretch(scanner, blank, TL_STATE_READY, thread->created, thread->start);
 
   TlTime running = 0;
@@ -211,7 +207,7 @@ static void scan_samples(Scanner *scanner, TlThreadId id) {
                                   .stack = mark->stack,
                                   .category = on_path ? segment->category : TL_CATEGORY_CRUISE,
                                   .state = spins ? TL_STATE_SPINNING : TL_STATE_RUNNING,
-                                  .launcher = is_launcher(run, id),
+                                  .launcher = tl_run_in_launcher(run, id),
                                   .longest = 1,
                                   .longest_start = mark->time,
                                   .longest_thread = id});
