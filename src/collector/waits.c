@@ -3,7 +3,6 @@
 #include "collector/holds.h"
 #include "collector/lifetime.h"
 #include "collector/mappings.h"
-#include "collector/waiters.h"
 
 #include <errno.h>
 
@@ -64,9 +63,8 @@ static void write_begin(TlWait *wait) {
 }
 
 void tl_wait_begin(TlWait *wait) {
-  wait->announced = wait->object.address && wait->object.kind != TL_RAW_THREAD;
-  if (wait->announced)
-    atomic_fetch_add(tl_waiters_entry(wait->object.address), 1);
+  if (wait->object.address && wait->object.kind != TL_RAW_THREAD)
+    wait->waiter = tl_waiters_join(wait->object.address);
   wait->muted = tl_self.enclosed & 1;
   if (!wait->muted && tl_log_enter(TL_RAW_RECORDING)) {
     write_begin(wait);
@@ -75,8 +73,7 @@ void tl_wait_begin(TlWait *wait) {
 }
 
 uint64_t tl_wait_end(TlWait *wait, TlRawOutcome outcome, uint64_t value) {
-  if (wait->announced)
-    atomic_fetch_sub(tl_waiters_entry(wait->object.address), 1);
+  tl_waiters_leave(wait->object.address, wait->waiter);
   if (wait->muted || !tl_log_enter(wait->written ? TL_RAW_PAUSED : TL_RAW_RECORDING))
     return 0;
   if (TL_UNLIKELY(!wait->written)) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collector/stack.h"
+#include "collector/waiters.h"
 
 typedef struct {
   const volatile void *address;
@@ -16,7 +17,8 @@ typedef struct {
   TlObject object;
   uint64_t value;
   uint32_t stack; /* found by tl_wait_begin(), unless it is given */
-  bool announced, written, muted;
+  TlWaiter waiter;
+  bool written, muted;
 } TlWait;
 
 #pragma GCC visibility push(hidden)

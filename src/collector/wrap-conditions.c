@@ -12,11 +12,12 @@ static TlObject to_all(TlObject object) {
   return object;
 }
 
-static void begin(TlWait *wait, const void *mutex) {
+static TlWaiter begin(TlWait *wait, const void *mutex) {
   tl_waiters_keep_order(mutex);
-  atomic_fetch_add(tl_waiters_entry(mutex), 1);
+  TlWaiter for_mutex = tl_waiters_join(mutex);
   wait->stack = tl_holds_release_for_wait(wait->caller, tl_locks_mutex(mutex));
   tl_wait_begin(wait);
+  return for_mutex;
 }
 
 /* A wait that has timed out may have spent long since then on getting its mutex back. */
@@ -36,7 +37,6 @@ static clockid_t clock_of(const void *cond) {
 
 static void end(TlWait *wait, const void *mutex, int error, clockid_t clock,
                 const struct timespec *deadline) {
-  atomic_fetch_sub(tl_waiters_entry(mutex), 1);
   uint64_t now = tl_wait_end(wait, tl_wait_outcome(error),
                              error == ETIMEDOUT && deadline ? overdue(clock, deadline) : 0);
   if (error != EPERM && error != ENOTRECOVERABLE)
@@ -47,8 +47,9 @@ static void end(TlWait *wait, const void *mutex, int error, clockid_t clock,
   do {                                                                                             \
     TlWait wait = {.caller = TL_CALLER_OF(name), .object = (waited_on)};                           \
     clockid_t deadline_clock = (clock);                                                            \
-    begin(&wait, mutex);                                                                           \
+    TlWaiter for_mutex = begin(&wait, mutex);                                                      \
     int result = (call);                                                                           \
+    tl_waiters_leave(mutex, for_mutex);                                                            \
     end(&wait, mutex, to_error(result), deadline_clock, deadline);                                 \
     return result;                                                                                 \
   } while (0)
