@@ -27,15 +27,7 @@ void tl_call_begin(TlCall *call, TlRawKind kind) {
   tl_log_leave();
 }
 
-bool tl_call_blocked(TlCall *call, int fd) {
-  if (!call->since || !tl_self.ledger)
-    return false;
-  tl_self.ledger->call.since = 0;
-  if (tl_process_mode() == TL_RAW_STOPPED)
-    return false;
-  uint64_t length = tl_process_now() - call->since;
-  if (TL_LIKELY(length * SHORTEST_SLEEPS_IN_A_MS < tl_process.ticks_per_ms))
-    return false;
+static __attribute__((noinline)) bool slept_in_slow_call(uint64_t length, int fd) {
   if (tl_process.confined)
     return length > tl_process.ticks_per_ms;
   if (length * LONG_CALLS_IN_A_MS < tl_process.ticks_per_ms && tl_channels_never_blocks(fd))
@@ -43,6 +35,17 @@ bool tl_call_blocked(TlCall *call, int fd) {
   long before = tl_self.switches;
   tl_self.switches = count_switches();
   return tl_self.switches != before;
+}
+
+bool tl_call_blocked(TlCall *call, int fd) {
+  if (!call->since || !tl_self.ledger)
+    return false;
+  tl_self.ledger->call.since = 0;
+  if (tl_process_mode() == TL_RAW_STOPPED)
+    return false;
+  uint64_t length = tl_process_now() - call->since;
+  return TL_UNLIKELY(length * SHORTEST_SLEEPS_IN_A_MS >= tl_process.ticks_per_ms) &&
+         slept_in_slow_call(length, fd);
 }
 
 void tl_call_write(const TlCall *call, TlRawKind kind, int fd, TlRawOutcome outcome) {

@@ -8,6 +8,8 @@ import pytest
 from driver import BUILD, TAUTLINE, value
 
 VALGRIND = ["valgrind", "--tool=callgrind", "--callgrind-out-file=/dev/null"]
+# Whether a call counts as slow depends on how fast the machine runs valgrind.
+QUICK_CALLS = ["--toggle-collect=slept_in_slow_call*", "--collect-atstart=yes"]
 
 
 def count(folder, *command):
@@ -19,8 +21,8 @@ def each_operation(tmp_path, program, name, *options):
     counts = []
     for operations in 20_000, 60_000:
         recorder = [TAUTLINE, "record", "--no-samples", *options] if options else []
-        command = [*recorder, *VALGRIND, BUILD / "benchmarks" / program, name, str(operations)]
-        counts.append(count(tmp_path, *command))
+        subject = [BUILD / "benchmarks" / program, name, str(operations)]
+        counts.append(count(tmp_path, *recorder, *VALGRIND, *QUICK_CALLS, *subject))
     return (counts[1] - counts[0]) / 40_000
 
 
