@@ -42,6 +42,51 @@ static void test_lock_beside_decoy(void) {
         "*waits for it at written.c:10 in take.\n*1.80 s for log, but off the critical path*");
 }
 
+static void assert_lines(const TlRun *run, const TlSummary *summary, guint place, uint32_t signal,
+                         uint32_t wait) {
+  const TlSummaryObject *object = &g_array_index(summary->top, TlSummaryObject, place);
+  g_assert_cmpuint(tl_run_frame(run, object->signal)->line, ==, signal);
+  g_assert_cmpuint(tl_run_frame(run, object->wait)->line, ==, wait);
+}
+
+static void test_each_object_has_its_own_lines(void) {
+  g_autoptr(TlRun) run = run_of(5, 2);
+  TlObjectId ledger = written_object(run, "ledger", TL_OBJECT_MUTEX);
+  TlObjectId cache = written_object(run, "cache", TL_OBJECT_MUTEX);
+  /* Each thread is woken by the next. */
+  const struct {
+    TlObjectId object;
+    TlTime start, end;
+    uint32_t line;
+  } waits[] = {{ledger, 320, 900, 30}, {cache, 110, 310, 20}, {ledger, 10, 100, 10}};
+  for (uint32_t i = 0; i < G_N_ELEMENTS(waits); i++)
+    written_wait(run, i + 1,
+                 (TlWait){waits[i].start * MS, waits[i].end * MS + 1, waits[i].end * MS, 0,
+                          waits[i].object, written_stack(run, "take", waits[i].line), i + 2,
+                          written_stack(run, "give", waits[i].line + 1)});
+  written_wait(run, 5,
+               (TlWait){MS, 300 * MS, .object = written_object(run, "log", TL_OBJECT_MUTEX),
+                        .stack = written_stack(run, "print", 40)});
+  tl_analysis_complete(run);
+
+  g_autoptr(TlSummary) whole = tl_summary_new(run, NULL, NULL);
+  g_assert_cmpuint(whole->top->len, ==, 3);
+  assert_lines(run, whole, 0, 31, 30);
+  assert_lines(run, whole, 1, 21, 20);
+  assert_lines(run, whole, 2, 0, 40);
+
+  g_autoptr(TlProfileQuery) query = tl_profile_query_copy(&TL_PROFILE_QUERY_ALL);
+  query->range = (TlRange){0, 315 * MS};
+  g_autoptr(TlSummary) early = tl_summary_new(run, query, NULL);
+  assert_lines(run, early, 0, 21, 20);
+  assert_lines(run, early, 1, 11, 10);
+
+  tl_filters_add(query->filters, &(TlFilter){TL_GROUP_OBJECT, ledger});
+  g_autoptr(TlSummary) chosen = tl_summary_new(run, query, NULL);
+  g_assert_cmpuint(chosen->top->len, ==, 1);
+  assert_lines(run, chosen, 0, 11, 10);
+}
+
 static void test_waiting_for_busy_workers_is_no_fault(void) {
   TlRun *run = run_of(3, 2);
   main_waits_for(run, "done", TL_OBJECT_CONDITION);
@@ -83,6 +128,7 @@ static void test_names_cannot_steer_a_terminal(void) {
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/summary/lock-beside-decoy", test_lock_beside_decoy);
+  g_test_add_func("/summary/each-object-has-its-own-lines", test_each_object_has_its_own_lines);
   g_test_add_func("/summary/waiting-for-busy-workers", test_waiting_for_busy_workers_is_no_fault);
   g_test_add_func("/summary/waiting-for-one-worker", test_waiting_for_one_worker_is);
   g_test_add_func("/summary/concurrency", test_concurrency);

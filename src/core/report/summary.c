@@ -97,34 +97,39 @@ static TlTime blame_of(const Writer *writer, const TlProfileRow *row) {
   return blame;
 }
 
-static TlSummaryObject find_lines(Writer *writer, const TlProfileRow *row) {
-  TlSummaryObject object = {row};
-  TlTime most = 0;
-  const TlProfileRow *line;
-  for (guint i = 0; (line = child_of(row, i)); i++) {
-    if (line->waits.total > most) {
-      most = line->waits.total;
-      object.wait = TL_KEY_ID(line->key);
-    }
-  }
-  if (!row->time)
-    return object;
-  g_autoptr(TlProfileQuery) query = tl_profile_query_copy(writer->query);
-  tl_profile_row_narrow(row, query->filters);
-  g_autoptr(GArray) pairs = tl_sites_pairs(writer->run, query, writer->cancellable);
-  if (pairs && pairs->len) {
-    const TlSitePair *pair = &g_array_index(pairs, TlSitePair, 0);
-    object.signal = tl_run_stack(writer->run, pair->signal_stack)->user_frame;
-    object.wait = tl_run_stack(writer->run, pair->wait_stack)->user_frame;
-  }
-  return object;
+static TlFrameId line_of_most_waiting(const TlProfileRow *row) {
+  const TlProfileRow *most = NULL, *line;
+  for (guint i = 0; (line = child_of(row, i)); i++)
+    if (line->waits.total > (most ? most->waits.total : 0))
+      most = line;
+  return most ? TL_KEY_ID(most->key) : 0;
 }
 
-static bool is_listed(const Writer *writer, const TlProfileRow *row) {
+/* For at most MOST_OBJECTS, whose rows are given. */
+static void find_lines(const Writer *writer, TlSummaryObject *objects, size_t count) {
+  TlKey keys[MOST_OBJECTS];
+  size_t on_path = 0;
+  for (size_t i = 0; i < count; i++)
+    if (objects[i].row->time)
+      keys[on_path++] = objects[i].row->key;
+  TlSitePair pairs[MOST_OBJECTS] = {0};
+  tl_sites_first_pairs(writer->run, writer->query, keys, on_path, pairs, writer->cancellable);
+
+  const TlSitePair *next = pairs;
+  for (TlSummaryObject *object = objects; object < objects + count; object++) {
+    TlSitePair pair = object->row->time ? *next++ : (TlSitePair){0};
+    object->signal = tl_run_stack(writer->run, pair.signal_stack)->user_frame;
+    object->wait = pair.impact || pair.overhead
+                       ? tl_run_stack(writer->run, pair.wait_stack)->user_frame
+                       : line_of_most_waiting(object->row);
+  }
+}
+
+static const TlSummaryObject *find_listed(const Writer *writer, const TlProfileRow *row) {
   for (guint i = 0; i < writer->summary->top->len; i++)
     if (g_array_index(writer->summary->top, TlSummaryObject, i).row == row)
-      return true;
-  return false;
+      return &g_array_index(writer->summary->top, TlSummaryObject, i);
+  return NULL;
 }
 
 /* Those with most impact, and then those with most waiting. */
@@ -134,7 +139,7 @@ static void list_objects(Writer *writer) {
     const TlProfileRow *next = NULL, *row;
     for (guint i = 0; (row = child_of(writer->total, i)); i++) {
       if (!TL_KEY_ID(row->key) || !tl_object_type_takes_impact(type_of(writer, row)) ||
-          is_listed(writer, row))
+          find_listed(writer, row))
         continue;
       if (!next || row->waits.total > next->waits.total)
         next = row;
@@ -144,13 +149,15 @@ static void list_objects(Writer *writer) {
       }
     }
     if (!next)
-      return;
-    TlSummaryObject object = find_lines(writer, next);
+      break;
+    TlSummaryObject object = {next};
     guint place = top->len;
     while (place && impact_of(g_array_index(top, TlSummaryObject, place - 1).row) < impact_of(next))
       place--;
     g_array_insert_val(top, place, object);
   }
+  if (top->len)
+    find_lines(writer, &g_array_index(top, TlSummaryObject, 0), top->len);
 }
 
 /* Gives each instant of the path to one verdict. Returns the object that is most to blame. */
@@ -177,7 +184,10 @@ static const TlProfileRow *weigh(const Writer *writer, TlTime weights[TL_N_VERDI
 }
 
 static void say_lines(Writer *writer, const TlProfileRow *row) {
-  TlSummaryObject lines = find_lines(writer, row);
+  const TlSummaryObject *listed = find_listed(writer, row);
+  TlSummaryObject lines = listed ? *listed : (TlSummaryObject){row};
+  if (!listed)
+    find_lines(writer, &lines, 1);
   bool is_lock = tl_object_type_is_lock(type_of(writer, row));
   if (lines.signal && is_lock)
     say(writer, _("Its holder releases it at %s."), place_of(writer, lines.signal));

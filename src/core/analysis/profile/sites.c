@@ -9,19 +9,23 @@ static int compare_pairs(gconstpointer first, gconstpointer second) {
   return (difference > 0) - (difference < 0);
 }
 
-GArray *tl_sites_pairs(const TlRun *run, const TlProfileQuery *query, GCancellable *cancellable) {
+static TlTallyTable gather_path(const TlRun *run, const TlProfileQuery *query,
+                                GCancellable *cancellable) {
   g_autoptr(TlKeys) keys = tl_keys_new(run, query->filters);
-  g_auto(TlTallyTable) path = {TL_DETAIL_SITE | TL_DETAIL_PAIR};
+  TlTallyTable path = {TL_DETAIL_SITE | TL_DETAIL_PAIR};
   tl_sieve_gather(&(TlSieve){run, query, keys, cancellable}, TL_SCOPE_PATH, &path);
-  if (g_cancellable_is_cancelled(cancellable))
-    return NULL;
+  return path;
+}
 
+/* Of the tallies that pass keys, which may be NULL. */
+static GArray *pairs_of(const TlTallyTable *path, TlKeys *keys) {
   GArray *pairs = g_array_new(false, true, sizeof(TlSitePair));
-  g_auto(TlTallyTable) distinct = {path.detail};
-  for (uint32_t i = 0; i < path.length; i++) {
-    const TlTally *tally = &path.tallies[i];
+  g_auto(TlTallyTable) distinct = {path->detail};
+  for (uint32_t i = 0; i < path->length; i++) {
+    const TlTally *tally = &path->tallies[i];
     bool is_impact = tally->category == TL_CATEGORY_IMPACT;
-    if (!is_impact && tally->category != TL_CATEGORY_OVERHEAD)
+    if ((!is_impact && tally->category != TL_CATEGORY_OVERHEAD) ||
+        (keys && !tl_keys_pass(keys, tally)))
       continue;
     TlTally key = {.stack = is_impact ? tally->stack : tally->other_stack,
                    .other_stack = is_impact ? tally->other_stack : tally->stack};
@@ -38,6 +42,40 @@ GArray *tl_sites_pairs(const TlRun *run, const TlProfileQuery *query, GCancellab
   }
   g_array_sort(pairs, compare_pairs);
   return pairs;
+}
+
+GArray *tl_sites_pairs(const TlRun *run, const TlProfileQuery *query, GCancellable *cancellable) {
+  g_auto(TlTallyTable) path = gather_path(run, query, cancellable);
+  return g_cancellable_is_cancelled(cancellable) ? NULL : pairs_of(&path, NULL);
+}
+
+static bool chooses_objects(const TlRun *run, const GArray *filters) {
+  for (guint i = 0; i < filters->len; i++) {
+    const TlFilter *filter = &g_array_index(filters, TlFilter, i);
+    if (filter->grouping == TL_GROUP_OBJECT && !filter->exclude && !tl_filter_is_span(filter, run))
+      return true;
+  }
+  return false;
+}
+
+void tl_sites_first_pairs(const TlRun *run, const TlProfileQuery *query, const TlKey *objects,
+                          size_t count, TlSitePair *firsts, GCancellable *cancellable) {
+  if (!count)
+    return;
+  g_autoptr(TlProfileQuery) narrow = tl_profile_query_copy(query);
+  /* A further filter would widen a choice of objects that is already made. */
+  if (!chooses_objects(run, narrow->filters))
+    for (size_t i = 0; i < count; i++)
+      g_array_append_vals(narrow->filters, &(TlFilter){TL_GROUP_OBJECT, objects[i]}, 1);
+  g_auto(TlTallyTable) path = gather_path(run, narrow, cancellable);
+
+  for (size_t i = 0; i < count; i++) {
+    g_autoptr(GArray) filters = g_array_new(false, false, sizeof(TlFilter));
+    tl_filters_add(filters, &(TlFilter){TL_GROUP_OBJECT, objects[i]});
+    g_autoptr(TlKeys) keys = tl_keys_new(run, filters);
+    g_autoptr(GArray) pairs = pairs_of(&path, keys);
+    firsts[i] = pairs->len ? g_array_index(pairs, TlSitePair, 0) : (TlSitePair){0};
+  }
 }
 
 static int compare_lines(gconstpointer first, gconstpointer second) {

@@ -1,5 +1,5 @@
-/* What the source views show of a profile. Both may take a while: call them off the main thread.
- * They use a query's range, path and filters, and return NULL if cancelled. */
+/* What the source views show of a profile. Each may take a while: call it off the main thread.
+ * They use a query's range, path and filters. Those that return an array give NULL if cancelled. */
 #pragma once
 
 #include "core/analysis/profile/profile.h"
@@ -17,6 +17,10 @@ typedef struct {
 /* TlSitePair, by falling impact and then overhead. Pairs that differ only in their object are one,
  * with the object of the longest. */
 GArray *tl_sites_pairs(const TlRun *run, const TlProfileQuery *query, GCancellable *cancellable);
+
+/* The first pair of each of some objects or folds, in one reading; zeros where there is none. */
+void tl_sites_first_pairs(const TlRun *run, const TlProfileQuery *query, const TlKey *objects,
+                          size_t count, TlSitePair *firsts, GCancellable *cancellable);
 
 /* A line counts wherever it is on a stack, so a call carries its callees' time. */
 typedef struct {
