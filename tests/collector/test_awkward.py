@@ -54,7 +54,9 @@ def test_unharmed_and_seen(tmp_path, name, compiler):
         waits = query(result, PLANTED)
         assert waits
         for wait in waits:
-            assert wait["length"] >= 90 * MS
+            # A sampled wait's ends are each within half a gap between looks, which a slow machine
+            # stretches to 20 ms.
+            assert wait["length"] >= (80 if name in UNWRAPPED else 99) * MS
             assert wait["function"] == "planted_waiter"
             assert wait["line"] == line_of("awkward/planted.h", "WAITER LINE")
             assert wait["waker_function"] == (None if name in UNWRAPPED else "planted_holder")
