@@ -77,27 +77,29 @@ static size_t find(const TlLevelIndex *index, size_t from, TlTime time) {
   return from;
 }
 
-static void walk(const TlLevelIndex *index, size_t from, size_t to, TlRange stretch,
-                 TlShadeSums *sums) {
-  for (size_t i = from; i < to; i++)
-    tl_shade_sums_add(sums, index->shades[i],
-                      tl_range_overlap(stretch, index->starts[i], index->starts[i + 1]));
+/* Adds a stretch that starts in the change at, and returns the change in which it ends. */
+static size_t walk(const TlLevelIndex *index, size_t at, TlRange stretch, TlShadeSums *sums) {
+  for (; index->starts[at + 1] < stretch.end; at++) {
+    tl_shade_sums_add(sums, index->shades[at], index->starts[at + 1] - stretch.start);
+    stretch.start = index->starts[at + 1];
+  }
+  tl_shade_sums_add(sums, index->shades[at], stretch.end - stretch.start);
+  return at;
 }
 
 void tl_level_index_divide(TlLevelIndex *index, TlRange stretch, TlShadeSums *sums) {
   size_t near = index->starts[index->place] <= stretch.start ? index->place : 0;
-  size_t first = find(index, near, stretch.start);
-  size_t last = index->place = find(index, first, stretch.end - 1);
-  size_t from = first / CHECKPOINT_EVERY + 1;
-  size_t to = last / CHECKPOINT_EVERY;
-  if (from >= to) {
-    walk(index, first, last + 1, stretch, sums);
-    return;
+  size_t at = find(index, near, stretch.start);
+  size_t from = at / CHECKPOINT_EVERY + 1, beyond = (from + 1) * CHECKPOINT_EVERY;
+  if (beyond < index->length && index->starts[beyond] < stretch.end) {
+    size_t to = find(index, beyond, stretch.end - 1) / CHECKPOINT_EVERY;
+    size_t width = index->present.n_used;
+    walk(index, at, (TlRange){stretch.start, index->starts[from * CHECKPOINT_EVERY]}, sums);
+    for (size_t j = 0; j < width; j++)
+      tl_shade_sums_add(sums, index->present.used[j],
+                        index->checkpoints[to * width + j] - index->checkpoints[from * width + j]);
+    at = to * CHECKPOINT_EVERY;
+    stretch.start = index->starts[at];
   }
-  size_t width = index->present.n_used;
-  walk(index, first, from * CHECKPOINT_EVERY, stretch, sums);
-  for (size_t j = 0; j < width; j++)
-    tl_shade_sums_add(sums, index->present.used[j],
-                      index->checkpoints[to * width + j] - index->checkpoints[from * width + j]);
-  walk(index, to * CHECKPOINT_EVERY, last + 1, stretch, sums);
+  index->place = walk(index, at, stretch, sums);
 }

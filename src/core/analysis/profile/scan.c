@@ -11,7 +11,8 @@ typedef struct {
   const TlScan *scan;
   TlRange part;
   bool fine;
-  TlLevelIndex *levels; /* only when dividing all threads' time by level */
+  TlLevelIndex *levels;  /* only when dividing all threads' time by level */
+  TlShadeSums *siteless; /* with levels, by state: a thread's time that needs no object or stack */
   TlShadeSums sums;
   uint64_t events;
   TlTime range_end;
@@ -41,8 +42,7 @@ static inline TlTally *give(Scanner *scanner) {
 }
 
 /* Gives one copy of tally for each shade that has time. */
-static void give_sums(Scanner *scanner, const TlTally *tally) {
-  TlShadeSums *sums = &scanner->sums;
+static void give_sums(Scanner *scanner, TlShadeSums *sums, const TlTally *tally) {
   for (size_t i = 0; i < sums->n_used; i++) {
     TlShade shade = sums->used[i];
     TlTally *copy = give(scanner);
@@ -93,16 +93,24 @@ static void scan_path(Scanner *scanner) {
   }
 }
 
-/* Gives a stretch in one state that is no wait to count, at the thread and site that tally has. */
-static void give_stretch(Scanner *scanner, TlTally tally, TlState state, TlTime start, TlTime end) {
-  TlRange stretch = {MAX(start, scanner->part.start), MIN(end, scanner->part.end)};
+/* Gives a stretch in one state that is no wait to count, at the site of wait, which may be NULL. */
+static void give_stretch(Scanner *scanner, const TlTally *blank, const TlWait *wait, TlState state,
+                         TlRange whole) {
+  TlRange stretch = {MAX(whole.start, scanner->part.start), MIN(whole.end, scanner->part.end)};
   if (stretch.start >= stretch.end)
     return;
+  if (scanner->levels && !(wait && scanner->scan->detail & TL_DETAIL_SITE)) {
+    tl_level_index_divide(scanner->levels, stretch, &scanner->siteless[state]);
+    return;
+  }
+  TlTally tally = *blank;
+  tally.object = wait ? wait->object : 0;
+  tally.stack = wait ? wait->stack : 0;
   tally.state = (uint8_t)state;
   tally.time = stretch.end - stretch.start;
   if (scanner->levels) {
     tl_level_index_divide(scanner->levels, stretch, &scanner->sums);
-    give_sums(scanner, &tally);
+    give_sums(scanner, &scanner->sums, &tally);
   } else {
     *give(scanner) = tally;
   }
@@ -135,7 +143,7 @@ static void scan_thread(Scanner *scanner, TlThreadId id) {
     return;
   const TlTally blank = {
       .thread = id, .category = TL_N_CATEGORIES, .launcher = tl_run_in_launcher(run, id)};
-  give_stretch(scanner, blank, TL_STATE_READY, thread->created, thread->start);
+  give_stretch(scanner, &blank, NULL, TL_STATE_READY, (TlRange){thread->created, thread->start});
 
   TlTime running = 0;
   TlTime since = thread->start;
@@ -143,22 +151,24 @@ static void scan_thread(Scanner *scanner, TlThreadId id) {
   for (const TlWait *wait;
        (wait = tl_cursor_next(&cursor)) && wait->start < part.end && goes_on(scanner);) {
     if (scanner->levels)
-      give_stretch(scanner, blank, TL_STATE_RUNNING, since, wait->start);
+      give_stretch(scanner, &blank, NULL, TL_STATE_RUNNING, (TlRange){since, wait->start});
     else
       running += tl_range_overlap(part, since, wait->start);
     since = wait->end;
 
     if (scanner->levels || tl_wait_is_gap(wait)) {
-      TlTally site = blank;
-      site.object = wait->object;
-      site.stack = wait->stack;
-      give_stretch(scanner, site, wait->state, wait->start, wait->signal);
-      give_stretch(scanner, site, TL_STATE_READY, wait->signal, wait->end);
+      give_stretch(scanner, &blank, wait, wait->state, (TlRange){wait->start, wait->signal});
+      give_stretch(scanner, &blank, wait, TL_STATE_READY, (TlRange){wait->signal, wait->end});
     } else {
       give_wait(scanner, &blank, wait);
     }
   }
-  give_stretch(scanner, blank, TL_STATE_RUNNING, since, thread->end);
+  give_stretch(scanner, &blank, NULL, TL_STATE_RUNNING, (TlRange){since, thread->end});
+  for (TlState state = 0; scanner->levels && state < TL_N_STATES; state++) {
+    TlTally in_state = blank;
+    in_state.state = (uint8_t)state;
+    give_sums(scanner, &scanner->siteless[state], &in_state);
+  }
   if (running) {
     TlTally between_waits = blank;
     between_waits.state = TL_STATE_RUNNING;
@@ -200,17 +210,18 @@ static void scan_samples(Scanner *scanner, TlThreadId id) {
     if (!step || (scan->scope == TL_SCOPE_PATH_CPU && !on_path))
       continue;
     tl_shade_sums_add(&scanner->sums, tl_shade_of(step, scan->query->cpus), mark->value);
-    give_sums(scanner, &(TlTally){.thread = id,
-                                  .object = spins     ? wait->object
-                                            : on_path ? segment->object
-                                                      : 0,
-                                  .stack = mark->stack,
-                                  .category = on_path ? segment->category : TL_CATEGORY_CRUISE,
-                                  .state = spins ? TL_STATE_SPINNING : TL_STATE_RUNNING,
-                                  .launcher = tl_run_in_launcher(run, id),
-                                  .longest = 1,
-                                  .longest_start = mark->time,
-                                  .longest_thread = id});
+    give_sums(scanner, &scanner->sums,
+              &(TlTally){.thread = id,
+                         .object = spins     ? wait->object
+                                   : on_path ? segment->object
+                                             : 0,
+                         .stack = mark->stack,
+                         .category = on_path ? segment->category : TL_CATEGORY_CRUISE,
+                         .state = spins ? TL_STATE_SPINNING : TL_STATE_RUNNING,
+                         .launcher = tl_run_in_launcher(run, id),
+                         .longest = 1,
+                         .longest_start = mark->time,
+                         .longest_thread = id});
   }
 }
 
@@ -226,6 +237,7 @@ void tl_scan_events(const TlScan *scan, TlRange part) {
     scanner.fine = tl_scan_is_small(scan->run);
     scan_threads(&scanner, scan_thread);
   } else {
+    g_autofree TlShadeSums *siteless = scanner.siteless = g_new0(TlShadeSums, TL_N_STATES);
     while (part.start < part.end && !g_cancellable_is_cancelled(scan->cancellable)) {
       scanner.part = part;
       scanner.levels = tl_level_index_new(scan->run, scan->query->cpus, &scanner.part);
