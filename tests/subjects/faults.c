@@ -48,6 +48,7 @@ static void in_turn(long me) {
       pthread_cond_wait(&turns[twin ? me : 0], &left);
     whose = (me + 1) % 8;
     pthread_cond_broadcast(&turns[twin ? whose : 0]);
+    spin(0.1); /* those woken queue for the mutex */
     pthread_mutex_unlock(&left);
   }
 }

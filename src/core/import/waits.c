@@ -362,6 +362,6 @@ void tl_import_end_wait(TlImporter *importer, TlLiveThread *thread, const TlRawE
   bool may_retry = open->raw.kind == TL_RAW_CONDITION || open->raw.kind == TL_RAW_FUTEX;
   thread->retry.object = !done || may_retry ? open->object : NULL;
   thread->retry.first_start = wait.start - wait.earlier;
-  thread->retry.end = wait.end;
+  thread->retry.end = importer->now; /* a condition wait itself ends before its mutex is back */
   close_wait(thread);
 }
