@@ -39,6 +39,8 @@ static void apply_style(TlCodeView *self) {
 static void scroll_to_cursor(TlCodeView *self) {
   gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self->view), gtk_text_buffer_get_insert(self->buffer),
                                0, true, 1, 0.5);
+  /* Else a scroll that is still due happens as the view is drawn, too late for its scrollbar. */
+  gtk_widget_queue_allocate(GTK_WIDGET(self->view));
 }
 
 static void mark_line(TlCodeView *self, uint32_t line) {
