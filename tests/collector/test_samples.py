@@ -53,6 +53,13 @@ def test_a_hot_loop_in_cxx(record):
     assert any(path.startswith("Mill::grind < main") for path in callers)
 
 
+def test_no_sample_is_lost_between_rare_looks(record):
+    result = record(build("samples/crowd.c"))
+    top = report(result, "--cpu", "--all-threads")[0]
+    assert top["function"] == "work"
+    assert top["time_ns"] == approx(value(result, "SELECT max(cpu_ns) FROM threads"), rel=0.1)
+
+
 def test_a_hot_loop_under_cafrun(record, monkeypatch):
     for name, setting in MPI_SETTINGS.items():
         monkeypatch.setenv(name, setting)

@@ -30,9 +30,16 @@ typedef struct {
   uint64_t size;
 } Record;
 
+/* Twice, since the recorder may be kept waiting for a processor. */
+_Static_assert(RING_BYTES > 2 * TL_PROBE_PERIODS * sizeof(Record), "room between gatherings");
+
 struct TlCpuProbe {
   struct perf_event_mmap_page *ring;
   size_t size;
+  TlRawLedger *ledger; /* instead of a ring */
+  int32_t tid;
+  TlTime period;
+  GQueue samples;
 };
 
 TlCpuSampling tl_cpu_sampling_choose(TlTime wanted) {
@@ -60,14 +67,21 @@ TlCpuProbe *tl_cpu_probe_new(int32_t tid, TlTime period) {
   int fd = (int)syscall(SYS_perf_event_open, &wanted, tid, -1, -1, PERF_FLAG_FD_CLOEXEC);
   if (fd < 0)
     return NULL;
-  TlCpuProbe probe = {.size = (size_t)getpagesize() + RING_BYTES};
+  TlCpuProbe probe = {.size = (size_t)getpagesize() + RING_BYTES, .period = period};
   probe.ring = mmap(NULL, probe.size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
   close(fd); /* the mapping keeps the event alive */
   return probe.ring == MAP_FAILED ? NULL : g_memdup2(&probe, sizeof probe);
 }
 
+TlCpuProbe *tl_cpu_probe_new_for_ticks(TlRawLedger *ledger, TlTime period) {
+  TlCpuProbe probe = {.ledger = ledger, .tid = ledger->tid, .period = period};
+  return g_memdup2(&probe, sizeof probe);
+}
+
 void tl_cpu_probe_free(TlCpuProbe *probe) {
-  munmap(probe->ring, probe->size);
+  if (probe->ring)
+    munmap(probe->ring, probe->size);
+  g_queue_clear_full(&probe->samples, g_free);
   g_free(probe);
 }
 
@@ -77,7 +91,7 @@ static void copy_out(const TlCpuProbe *probe, void *to, size_t size) {
   memcpy(mempcpy(to, data + at, first), data, size - first);
 }
 
-bool tl_cpu_probe_next(TlCpuProbe *probe, TlCpuSample *sample) {
+static void gather_ring(TlCpuProbe *probe) {
   struct perf_event_mmap_page *ring = probe->ring;
   while (ring->data_tail < __atomic_load_n(&ring->data_head, __ATOMIC_ACQUIRE)) {
     Record record;
@@ -85,11 +99,39 @@ bool tl_cpu_probe_next(TlCpuProbe *probe, TlCpuSample *sample) {
     __atomic_store_n(&ring->data_tail, ring->data_tail + record.header.size, __ATOMIC_RELEASE);
     if (record.header.type != PERF_RECORD_SAMPLE || record.header.size != sizeof record)
       continue;
+    TlCpuSample *sample = g_new(TlCpuSample, 1);
     sample->time = (TlTime)record.time;
+    sample->weight = probe->period;
     sample->registers = (TlRawRegisters){record.pc, record.sp, record.fp};
     sample->size = MIN(record.size, sizeof sample->stack);
     memcpy(sample->stack, record.stack, sample->size);
-    return true;
+    g_queue_push_tail(&probe->samples, sample);
   }
-  return false;
+}
+
+static void gather_tick(TlCpuProbe *probe) {
+  TlRawTick *tick = tl_raw_tick_of(probe->ledger);
+  /* The ledger of a thread that has ended goes to another. */
+  if (probe->ledger->tid != probe->tid || !tick->periods)
+    return;
+  uint32_t size = tick->size;
+  TlCpuSample *sample = g_new(TlCpuSample, 1);
+  sample->time = (TlTime)(tick->time % TL_TIME_MAX);
+  sample->registers = tick->registers;
+  sample->size = MIN(size, sizeof sample->stack);
+  memcpy(sample->stack, tick->stack, sample->size);
+  sample->weight = (TlTime)(atomic_exchange(&tick->periods, 0) * (uint64_t)probe->period);
+  g_queue_push_tail(&probe->samples, sample);
+}
+
+void tl_cpu_probe_gather(TlCpuProbe *probe) {
+  if (probe->ring)
+    gather_ring(probe);
+  else
+    gather_tick(probe);
+}
+
+TlCpuSample *tl_cpu_probe_next(TlCpuProbe *probe) {
+  tl_cpu_probe_gather(probe);
+  return g_queue_pop_head(&probe->samples);
 }

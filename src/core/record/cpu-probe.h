@@ -1,5 +1,5 @@
-/* Samples one thread's registers and stack as it runs, through perf_event_open(). The kernel does
- * this on a timer of the thread's own processor time, and the thread notices nothing. */
+/* Samples one thread's registers and stack as it runs, on a timer of its own processor time. Either
+ * the kernel does this, through perf_event_open(), or the collector does. */
 #pragma once
 
 #include "collector/raw-format.h"
@@ -8,9 +8,11 @@
 typedef struct TlCpuProbe TlCpuProbe;
 
 #define TL_PROBE_STACK_BYTES 3968
+#define TL_PROBE_PERIODS 6
 
 typedef struct {
-  TlTime time; /* of CLOCK_MONOTONIC */
+  TlTime time;   /* of CLOCK_MONOTONIC */
+  TlTime weight; /* the processor time that it stands for */
   TlRawRegisters registers;
   size_t size;
   char stack[TL_PROBE_STACK_BYTES];
@@ -26,6 +28,10 @@ TlCpuSampling tl_cpu_sampling_choose(TlTime wanted);
 
 /* NULL with errno set on failure. */
 TlCpuProbe *tl_cpu_probe_new(int32_t tid, TlTime period);
+/* Takes the samples that the collector leaves beside a thread's ledger. */
+TlCpuProbe *tl_cpu_probe_new_for_ticks(TlRawLedger *ledger, TlTime period);
 void tl_cpu_probe_free(TlCpuProbe *probe);
-/* False if there is none yet. It keeps about 15, and then drops the newest. */
-bool tl_cpu_probe_next(TlCpuProbe *probe, TlCpuSample *sample);
+/* Sets its samples aside. Their source has room for few, so do this every TL_PROBE_PERIODS. */
+void tl_cpu_probe_gather(TlCpuProbe *probe);
+/* The oldest sample, for the caller to free, or NULL. */
+TlCpuSample *tl_cpu_probe_next(TlCpuProbe *probe);

@@ -18,8 +18,11 @@
 #define SHORTEST_PROBED_TURN (250 * TL_MICROSECOND)
 #define MOST_PROBES 64
 
+typedef struct Process Process;
+
 typedef struct {
   int32_t tid;
+  Process *process;
   TlThreadView last;
   TlTime last_time;      /* 0 if last is stale */
   TlTime ready, unknown; /* not yet written */
@@ -29,13 +32,13 @@ typedef struct {
   bool recorded, announced;
 } Thread;
 
-typedef struct {
+struct Process {
   int32_t pid;
   GHashTable *threads;
   TlProcessView *view;
   TlTime since; /* when it was found to run a program without the collector */
   bool recorded;
-} Process;
+};
 
 struct TlSampler {
   TlArena *arena;
@@ -43,16 +46,16 @@ struct TlSampler {
   GHashTable *processes;
   GHashTable *ledgers; /* by tid, during a look */
   GPtrArray *events;
-  TlTime before, now, due, cost;
+  GHashTable *probed; /* the threads that have a probe */
+  TlTime before, now, due, cost, gathered;
   uint64_t ticks_before, ticks_now;
   TlCpuSampling sampling;
-  unsigned looks, probes;
+  unsigned looks;
   bool attentive; /* there is a thread that only this can see */
 };
 
-static void thread_free(void *thread) {
+static void remove_probe(void *thread) {
   g_clear_pointer(&((Thread *)thread)->probe, tl_cpu_probe_free);
-  g_free(thread);
 }
 
 static void process_free(void *data) {
@@ -68,7 +71,7 @@ static void add_process(TlSampler *sampler, int32_t pid) {
       return;
   if (g_hash_table_contains(sampler->processes, GINT_TO_POINTER(pid)))
     return;
-  Process process = {pid, g_hash_table_new_full(NULL, NULL, NULL, thread_free),
+  Process process = {pid, g_hash_table_new_full(NULL, NULL, NULL, g_free),
                      tl_process_view_new(pid)};
   g_hash_table_insert(sampler->processes, GINT_TO_POINTER(pid),
                       g_memdup2(&process, sizeof process));
@@ -83,6 +86,7 @@ TlSampler *tl_sampler_new(TlArena *arena, int32_t target, const GArray *stranger
   sampler->processes = g_hash_table_new_full(NULL, NULL, NULL, process_free);
   sampler->ledgers = g_hash_table_new(NULL, NULL);
   sampler->events = g_ptr_array_new_with_free_func(g_free);
+  sampler->probed = g_hash_table_new_full(NULL, NULL, remove_probe, NULL);
   sampler->now = (TlTime)tl_raw_monotonic_ns();
   sampler->ticks_now = tl_arena_ticks(arena);
   sampler->due = sampler->now + SHORTEST_GAP / 2;
@@ -91,6 +95,7 @@ TlSampler *tl_sampler_new(TlArena *arena, int32_t target, const GArray *stranger
 }
 
 void tl_sampler_free(TlSampler *sampler) {
+  g_hash_table_unref(sampler->probed);
   g_hash_table_unref(sampler->processes);
   g_hash_table_unref(sampler->ledgers);
   g_ptr_array_unref(sampler->events);
@@ -146,41 +151,50 @@ static TlRawEvent *add_stack(TlSampler *sampler, TlRawType type, Process *proces
   return event;
 }
 
-static void read_probe(TlSampler *sampler, Process *process, const Thread *thread) {
-  TlCpuSample sample;
-  while (thread->probe && tl_cpu_probe_next(thread->probe, &sample))
-    if (sample.time >= sampler->before - sampler->sampling.period)
-      add_stack(sampler, TL_RAW_SEEN_RUNNING, process, thread, &sample)->extra =
-          (uint64_t)sampler->sampling.period;
+static void read_probe(TlSampler *sampler, const Thread *thread) {
+  /* What it ran before an exec has gone, and what it runs now is not met until the next look. */
+  TlTime since = thread->process->since;
+  for (TlCpuSample *sample; (sample = tl_cpu_probe_next(thread->probe)); g_free(sample))
+    if (sample->time >= since && since <= sampler->now)
+      add_stack(sampler, TL_RAW_SEEN_RUNNING, thread->process, thread, sample)->extra =
+          (uint64_t)sample->weight;
 }
 
-static void read_tick(TlSampler *sampler, Process *process, const Thread *thread, TlRawTick *tick) {
-  if (!tick->periods)
+static void begin_probe(TlSampler *sampler, Thread *thread, TlCpuProbe *probe) {
+  if ((thread->probe = probe))
+    g_hash_table_add(sampler->probed, thread);
+}
+
+static void end_probe(TlSampler *sampler, Thread *thread) {
+  if (!thread->probe)
     return;
-  uint32_t size = tick->size;
-  TlCpuSample sample = {(TlTime)(tick->time % TL_TIME_MAX), tick->registers,
-                        MIN(size, sizeof sample.stack)};
-  memcpy(sample.stack, tick->stack, sample.size);
-  add_stack(sampler, TL_RAW_SEEN_RUNNING, process, thread, &sample)->extra =
-      atomic_exchange(&tick->periods, 0) * (uint64_t)sampler->sampling.period;
+  read_probe(sampler, thread);
+  g_hash_table_remove(sampler->probed, thread);
 }
 
-static void tend_probe(TlSampler *sampler, Thread *thread, uint64_t waits, bool running) {
+static void tend_probe(TlSampler *sampler, Thread *thread, TlRawLedger *ledger, uint64_t waits,
+                       bool running) {
   TlTime turn = (sampler->now - sampler->before) / (TlTime)MAX(waits - thread->probed_waits, 1);
+  TlTime period = sampler->sampling.period;
   bool stirred = running || waits != thread->probed_waits;
   thread->probed_waits = waits;
-  if (turn < SHORTEST_PROBED_TURN / 2)
-    g_clear_pointer(&thread->probe, tl_cpu_probe_free);
-  if (!thread->probe && stirred && turn >= SHORTEST_PROBED_TURN && sampler->sampling.period &&
-      !sampler->sampling.by_ticks && sampler->probes < MOST_PROBES) {
-    thread->probe = tl_cpu_probe_new(thread->tid, sampler->sampling.period);
-    sampler->probes += thread->probe != NULL;
+  if (sampler->sampling.by_ticks) {
+    /* An exec gives it another ledger. An idle thread's is read only at a look. */
+    end_probe(sampler, thread);
+    begin_probe(sampler, thread, ledger ? tl_cpu_probe_new_for_ticks(ledger, period) : NULL);
+    if (!stirred)
+      end_probe(sampler, thread);
+  } else if (turn < SHORTEST_PROBED_TURN / 2) {
+    end_probe(sampler, thread);
+  } else if (!thread->probe && stirred && turn >= SHORTEST_PROBED_TURN && period &&
+             g_hash_table_size(sampler->probed) < MOST_PROBES) {
+    begin_probe(sampler, thread, tl_cpu_probe_new(thread->tid, period));
   }
 }
 
 static void begin_block(TlSampler *sampler, Process *process, const Thread *thread,
                         const TlThreadView *view, TlTime time) {
-  TlCpuSample sample = {time, {view->pc, view->sp}};
+  TlCpuSample sample = {.time = time, .registers = {view->pc, view->sp}};
   sample.size = tl_process_view_read(process->view, view->sp, sample.stack, sizeof sample.stack);
   TlRawEvent *event = add_stack(sampler, TL_RAW_SEEN_BLOCKED, process, thread, &sample);
   event->object = view->argument;
@@ -236,9 +250,6 @@ static void announce(TlSampler *sampler, Process *process, Thread *thread) {
 static void look_at_thread(TlSampler *sampler, Process *process, Thread *thread) {
   TlRawLedger *ledger = g_hash_table_lookup(sampler->ledgers, GINT_TO_POINTER(thread->tid));
   thread->recorded |= ledger != NULL;
-  read_probe(sampler, process, thread);
-  if (ledger && sampler->sampling.by_ticks)
-    read_tick(sampler, process, thread, tl_raw_tick_of(ledger));
   /* One of a recorded process may be just starting or ending. */
   if (!ledger &&
       (thread->recorded ? thread->tid != process->pid : process->recorded && thread->looks++ == 0))
@@ -256,10 +267,10 @@ static void look_at_thread(TlSampler *sampler, Process *process, Thread *thread)
       add_event(sampler, TL_RAW_SEEN_AWAKE, process, thread, (sampler->before + sampler->now) / 2,
                 0);
     thread->last.blocked = false;
-    tend_probe(sampler, thread, waits, false);
+    tend_probe(sampler, thread, ledger, waits, false);
     return;
   }
-  tend_probe(sampler, thread, ledger ? waits : view.turns, !view.blocked);
+  tend_probe(sampler, thread, ledger, ledger ? waits : view.turns, !view.blocked);
   compare(sampler, process, thread, &view, waits != thread->waits);
   thread->last = view;
   thread->last_time = sampler->now;
@@ -293,7 +304,7 @@ static bool look_at_process(TlSampler *sampler, Process *process) {
     Thread *thread = g_hash_table_lookup(process->threads, GINT_TO_POINTER(tid));
     if (!thread)
       g_hash_table_insert(process->threads, GINT_TO_POINTER(tid),
-                          thread = g_memdup2(&(Thread){tid}, sizeof *thread));
+                          thread = g_memdup2(&(Thread){tid, process}, sizeof *thread));
     thread->census = sampler->looks;
     look_at_thread(sampler, process, thread);
   }
@@ -303,7 +314,7 @@ static bool look_at_process(TlSampler *sampler, Process *process) {
   for (Thread *thread; g_hash_table_iter_next(&threads, NULL, (void **)&thread);) {
     if (thread->census == sampler->looks)
       continue;
-    read_probe(sampler, process, thread);
+    end_probe(sampler, thread);
     if (thread->announced)
       add_event(sampler, TL_RAW_SEEN_GONE, process, thread, (sampler->before + sampler->now) / 2, 0)
           ->extra = (uint64_t)thread->last.ran;
@@ -328,13 +339,6 @@ static void look(TlSampler *sampler) {
   if (++sampler->looks % LOOKS_BETWEEN_CENSUSES == 0)
     add_children(sampler, getpid());
   g_autoptr(GList) processes = g_hash_table_get_values(sampler->processes);
-  sampler->probes = 0;
-  for (GList *link = processes; link; link = link->next) {
-    GHashTableIter threads;
-    g_hash_table_iter_init(&threads, ((Process *)link->data)->threads);
-    for (Thread *thread; g_hash_table_iter_next(&threads, NULL, (void **)&thread);)
-      sampler->probes += thread->probe != NULL;
-  }
   for (GList *link = processes; link; link = link->next) {
     Process *process = link->data;
     if (!look_at_process(sampler, process))
@@ -343,6 +347,13 @@ static void look(TlSampler *sampler) {
              sampler->looks < LOOKS_BETWEEN_CENSUSES)
       add_children(sampler, process->pid);
   }
+}
+
+static void write_events(TlSampler *sampler) {
+  GHashTableIter threads;
+  g_hash_table_iter_init(&threads, sampler->probed);
+  for (void *thread; g_hash_table_iter_next(&threads, &thread, NULL);)
+    read_probe(sampler, thread);
   g_ptr_array_sort(sampler->events, compare_times);
   tl_arena_add_samples(sampler->arena, sampler->events);
   g_ptr_array_set_size(sampler->events, 0);
@@ -354,24 +365,50 @@ static TlTime processor_time(void) {
   return time.tv_sec * TL_SECOND + time.tv_nsec;
 }
 
+static void gather(TlSampler *sampler, TlTime now) {
+  GHashTableIter threads;
+  g_hash_table_iter_init(&threads, sampler->probed);
+  for (Thread *thread; g_hash_table_iter_next(&threads, (void **)&thread, NULL);)
+    tl_cpu_probe_gather(thread->probe);
+  sampler->gathered = now;
+}
+
+static void end_gap(TlSampler *sampler, TlTime now) {
+  sampler->before = sampler->now;
+  sampler->ticks_before = sampler->ticks_now;
+  sampler->now = now;
+  sampler->ticks_now = tl_arena_ticks(sampler->arena);
+}
+
 unsigned tl_sampler_poll(TlSampler *sampler) {
   TlTime now = (TlTime)tl_raw_monotonic_ns();
+  if (now >= sampler->gathered + sampler->sampling.period)
+    gather(sampler, now);
   if (now >= sampler->due - TL_MILLISECOND / 2) {
-    sampler->before = sampler->now;
-    sampler->ticks_before = sampler->ticks_now;
-    sampler->now = now;
-    sampler->ticks_now = tl_arena_ticks(sampler->arena);
+    end_gap(sampler, now);
     sampler->attentive = false;
     TlTime start = processor_time();
     bool recording = tl_arena_is_recording(sampler->arena);
     if (recording)
       look(sampler);
-    /* Reading a process's modules is dear, and seldom. */
+    /* Reading a process's modules is dear, and seldom. Writing samples is left out of the cost,
+     * since a longer gap would not make them fewer. */
     sampler->cost +=
         (MIN(processor_time() - start, 2 * sampler->cost + 20 * TL_MICROSECOND) - sampler->cost) /
         4;
+    write_events(sampler);
+    if (!recording)
+      g_hash_table_remove_all(sampler->probed);
     TlTime least = !recording ? 5 * USUAL_GAP : sampler->attentive ? SHORTEST_GAP : USUAL_GAP;
     sampler->due = now + MAX(least, GAPS_IN_COSTS * sampler->cost);
   }
-  return (unsigned)MAX((sampler->due - now) / TL_MILLISECOND, 1);
+  TlTime wait = sampler->due - now;
+  if (g_hash_table_size(sampler->probed))
+    wait = MIN(wait, sampler->gathered + TL_PROBE_PERIODS * sampler->sampling.period - now);
+  return (unsigned)MAX(wait / TL_MILLISECOND, 1);
+}
+
+void tl_sampler_finish(TlSampler *sampler) {
+  end_gap(sampler, (TlTime)tl_raw_monotonic_ns());
+  write_events(sampler);
 }

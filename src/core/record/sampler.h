@@ -15,6 +15,8 @@ TlSampler *tl_sampler_new(TlArena *arena, int32_t target, const GArray *stranger
 void tl_sampler_free(TlSampler *sampler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlSampler, tl_sampler_free)
 
-/* Takes a sample if one is due, and returns the milliseconds until the next. The gaps grow with the
- * cost, so that it stays under a hundredth of one processor. */
+/* Takes a look if one is due, and returns the milliseconds until it must be called again. The gaps
+ * between looks grow with their cost, so that it stays under a hundredth of one processor. */
 unsigned tl_sampler_poll(TlSampler *sampler);
+/* Writes the CPU samples taken since the last look. */
+void tl_sampler_finish(TlSampler *sampler);

@@ -277,6 +277,7 @@ void tl_watch_run(const TlWatch *watch) {
     };
     poll(inputs, G_N_ELEMENTS(inputs), (int)CLAMP(timer_ms, 0, drain_ms));
   }
+  tl_sampler_finish(sampler);
   note_ending(&watcher, watcher.lets_go ? TL_ENDING_LET_GO : TL_ENDING_BY_ITSELF);
   send_progress(&watcher);
 }
