@@ -47,6 +47,15 @@ def test_includes_follow_the_arrows():
     assert wrong == []
 
 
+def test_every_test_is_run():
+    """Those of soak and release have scripts of their own."""
+    tests = ROOT / "tests"
+    lists = "".join(path.read_text() for path in tests.rglob("meson.build"))
+    names = [path.relative_to(tests).with_suffix("") for path in tests.rglob("test_*.py")]
+    left_out = {name.parts[0] for name in names if f"'{name}'" not in lists}
+    assert left_out == {"soak", "release"}
+
+
 def test_every_file_with_translatable_text_is_listed():
     marked = re.compile(r'\b(?:_|N_|C_|NC_|ngettext)\(\s*"|translatable="yes"')
     files = [*SOURCES, *(ROOT / "data" / "ui").glob("*.ui")]

@@ -68,7 +68,7 @@ def test_stock_sqlite_reads_the_plain_tables(result):
     sql = """PRAGMA integrity_check; PRAGMA user_version;
         SELECT type, waits FROM objects WHERE name = 'gate_lock'"""
     done = subprocess.run(["sqlite3", result, sql], capture_output=True, text=True, check=True)
-    assert done.stdout.split() == ["ok", "1", "mutex|1"]
+    assert done.stdout.split() == ["ok", "2", "mutex|1"]
 
 
 def test_docs_explain_every_column(result):

@@ -10,7 +10,7 @@
 #include <glib/gi18n.h>
 
 #define HELP_WIDTH 96
-#define HELP_INDENT 16
+#define HELP_INDENT 19
 
 struct TlQuery {
   TlRun *run;
