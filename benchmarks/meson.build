@@ -6,7 +6,7 @@ foreach name : ['cases', 'later-cases', 'lockbench', 'timed', 'workloads']
     name + '.c',
     dependencies: [dependency('threads'), dependency('openmp')],
     c_args: '-gdwarf-4', # the last that Coz reads
-    override_options: 'b_sanitize=none',
+    override_options: ['optimization=2', 'b_sanitize=none'],
   )
 endforeach
 benchmarks += executable('without-perf', '../tests/subjects/samples/without-perf.c')

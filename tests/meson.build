@@ -6,21 +6,29 @@ test_env = environment({
   'LC_ALL': 'C.UTF-8',
   'PYTHONDONTWRITEBYTECODE': '1',
   'TAUTLINE_BUILD': meson.project_build_root(),
+  'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
 })
-# Only C tests use GLib's framework, and only a slow unwinder sees through GLib to its leak.
-c_test_env = test_env
-c_test_env.set('ASAN_OPTIONS', 'fast_unwind_on_malloc=0:malloc_context_size=8')
-c_test_env.set('LSAN_OPTIONS', 'suppressions=' + meson.current_source_dir() / 'support/leaks.txt')
+# GLib leaks the names of the folders in which it isolates a test, and only a slow unwinder sees that.
+isolated_env = test_env
+isolated_env.set('ASAN_OPTIONS', 'fast_unwind_on_malloc=0:malloc_context_size=8')
+isolated_env.set('LSAN_OPTIONS', 'suppressions=' + meson.current_source_dir() / 'support/leaks.txt')
 test_includes = include_directories('.')
 support = declare_dependency(
-  link_with: static_library('support', 'support/written-run.c', dependencies: core),
+  link_with: static_library(
+    'support',
+    ['support/scratch-folder.c', 'support/written-run.c'],
+    dependencies: core,
+  ),
   dependencies: core,
   include_directories: test_includes,
 )
 
 # Each folder adds to these, by path from this folder and without the ending.
 c_tests = []
+isolated_c_tests = [] # with G_TEST_OPTION_ISOLATE_DIRS
 python_tests = []
+# These assume the processors to themselves for their planted answers, and so run one at a time.
+timed_python_tests = []
 subdir('analysis')
 subdir('answers')
 subdir('collector')
@@ -34,14 +42,14 @@ if get_option('gui')
   subdir('gui')
 endif
 
-foreach name : c_tests
+foreach name : c_tests + isolated_c_tests
   program = executable(name.underscorify(), name + '.c', dependencies: support)
-  test(name, program, env: c_test_env, protocol: 'tap', suite: name.split('/')[0], timeout: 120)
+  env = name in isolated_c_tests ? isolated_env : test_env
+  test(name, program, env: env, protocol: 'tap', suite: name.split('/')[0], timeout: 120)
 endforeach
 
 # pytest is not required here, so that building needs no test tools; without it, these tests fail.
-# They run one at a time, since their subjects' planted answers assume the processors to themselves.
-foreach name : python_tests
+foreach name : python_tests + timed_python_tests
   test(
     name,
     find_program('env'),
@@ -50,6 +58,7 @@ foreach name : python_tests
     protocol: 'tap',
     suite: name.split('/')[0],
     timeout: 400,
-    is_parallel: false,
+    is_parallel: name in python_tests,
+    priority: name in python_tests ? 1 : 0,
   )
 endforeach

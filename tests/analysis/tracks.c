@@ -306,7 +306,7 @@ static void test_unseen_time_is_unknown(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   g_test_add_func("/track/reading-back", test_reading_back);
   g_test_add_func("/track/look-ups", test_look_ups);
   g_test_add_func("/track/spans", test_spans);

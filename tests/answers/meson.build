@@ -1,5 +1,5 @@
 c_tests += ['answers/merging', 'answers/replay', 'answers/spans']
-python_tests += [
+timed_python_tests += [
   'answers/test_comparing',
   'answers/test_exporting',
   'answers/test_findings',

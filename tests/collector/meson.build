@@ -1,8 +1,8 @@
-python_tests += [
+python_tests += 'collector/test_instructions'
+timed_python_tests += [
   'collector/test_annotations',
   'collector/test_awkward',
   'collector/test_decoy',
-  'collector/test_instructions',
   'collector/test_levels',
   'collector/test_openmp',
   'collector/test_other_waits',
@@ -21,7 +21,7 @@ if get_option('b_sanitize') != 'none' or get_option('optimization') != '2'
     c_args: [glib_versions, tuning],
     dependencies: core_libraries,
     include_directories: includes,
-    override_options: ['optimization=2', 'b_sanitize=none', 'b_coverage=false'],
+    override_options: ['optimization=2', 'b_sanitize=none', 'debug=false', 'b_coverage=false'],
   )
   test_env.set('TAUTLINE_COUNTED', meson.current_build_dir() / 'counted-tautline')
 endif

@@ -1,8 +1,8 @@
 # C tests that link the window's library, by path from this folder and without the ending. Each
-# runs on a display of its own. Python tests go in python_tests, as 'gui/...'.
+# runs on a display of its own. Python tests go in timed_python_tests, as 'gui/...'.
 gui_tests = ['needle', 'palette', 'view-state']
-c_tests += ['gui/source']
-python_tests += ['gui/test_desktop', 'gui/test_answers', 'gui/test_journeys']
+isolated_c_tests += ['gui/source']
+timed_python_tests += ['gui/test_desktop', 'gui/test_answers', 'gui/test_journeys']
 subdir('wizard')
 
 foreach name : gui_tests
@@ -10,7 +10,7 @@ foreach name : gui_tests
     'gui' / name,
     find_program('desktop.py'),
     args: executable(name.underscorify(), name + '.c', dependencies: [gui, support]),
-    env: c_test_env,
+    env: test_env,
     protocol: 'tap',
     suite: 'gui',
     timeout: 120,

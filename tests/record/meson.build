@@ -1,5 +1,5 @@
-c_tests += ['record/activity', 'record/processors', 'record/recording']
-python_tests += [
+isolated_c_tests += ['record/activity', 'record/processors', 'record/recording']
+timed_python_tests += [
   'record/test_activities',
   'record/test_launching',
   'record/test_recovery',
@@ -16,7 +16,7 @@ test(
   'record/truncation',
   executable('record_truncation', 'truncation.c', dependencies: support),
   args: [collector, rally],
-  env: c_test_env,
+  env: test_env,
   protocol: 'tap',
   suite: 'record',
   timeout: 120,

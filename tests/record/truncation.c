@@ -2,6 +2,7 @@
 #include "core/analysis/analysis.h"
 #include "core/record/arena.h"
 #include "support/bare-import.h"
+#include "support/scratch-folder.h"
 
 #include <glib/gstdio.h>
 #include <sys/wait.h>
@@ -10,9 +11,8 @@
 static const char *collector, *subject;
 
 static char *record_spool(void) {
-  g_mkdir_with_parents(g_get_user_cache_dir(), 0700);
-  g_autofree char *path = g_build_filename(g_get_user_cache_dir(), "arena", NULL);
-  char *spool = g_build_filename(g_get_user_cache_dir(), "spool", NULL);
+  g_autofree char *path = scratch_path("arena");
+  char *spool = scratch_path("spool");
   const TlArenaOptions options = {.level = TL_LEVEL_API, .cpus = 2};
   g_autoptr(TlArena) arena = tl_arena_create(path, spool, &options, NULL);
   g_assert_nonnull(arena);
@@ -63,7 +63,7 @@ static void test_every_offset(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   g_assert_cmpint(argc, ==, 3);
   g_autofree char *absolute = g_canonicalize_filename(argv[1], NULL);
   collector = absolute;

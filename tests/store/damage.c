@@ -159,7 +159,7 @@ static void test_harmless_differences(void) {
 }
 
 int main(int argc, char **argv) {
-  scratch_init(&argc, &argv);
+  g_test_init(&argc, &argv, NULL);
   g_test_add_func("/damage/truncation", test_truncation);
   g_test_add_func("/damage/broken-rules", test_broken_rules);
   g_test_add_func("/damage/shared-value", test_shared_value);

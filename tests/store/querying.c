@@ -183,7 +183,7 @@ static void test_chunks_without_the_object_are_skipped(void) {
 }
 
 int main(int argc, char **argv) {
-  scratch_init(&argc, &argv);
+  g_test_init(&argc, &argv, NULL);
   g_test_add_func("/querying/planted", test_planted);
   g_test_add_func("/querying/totals-agree", test_totals_agree);
   g_test_add_func("/querying/filters", test_filters);

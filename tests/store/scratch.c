@@ -5,17 +5,8 @@
 
 #include <sqlite3.h>
 
-void scratch_init(int *argc, char ***argv) {
-  g_test_init(argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-}
-
-char *scratch_path(const char *name) {
-  g_assert_no_errno(g_mkdir_with_parents(g_get_user_data_dir(), 0700));
-  return g_build_filename(g_get_user_data_dir(), name, NULL);
-}
-
 char *scratch_list(void) {
-  g_autoptr(GDir) folder = g_dir_open(g_get_user_data_dir(), 0, NULL);
+  g_autoptr(GDir) folder = g_dir_open(scratch_folder(), 0, NULL);
   g_autoptr(GList) names = NULL;
   for (const char *name; (name = g_dir_read_name(folder));)
     names = g_list_insert_sorted(names, (void *)g_intern_string(name), (GCompareFunc)strcmp);

@@ -2,10 +2,8 @@
 #pragma once
 
 #include "core/store/store.h"
+#include "support/scratch-folder.h"
 
-/* Call first. Each test then has a folder of its own, which is removed afterwards. */
-void scratch_init(int *argc, char ***argv);
-char *scratch_path(const char *name);
 /* The names in the folder, sorted, with spaces between. */
 char *scratch_list(void);
 /* Saves a random run under name, and returns the path. */

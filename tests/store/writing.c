@@ -243,7 +243,7 @@ static void test_interest(void) {
 }
 
 int main(int argc, char **argv) {
-  scratch_init(&argc, &argv);
+  g_test_init(&argc, &argv, NULL);
   g_test_add_func("/writing/round-trip", test_round_trip);
   g_test_add_func("/writing/empty-run", test_empty_run);
   g_test_add_func("/writing/long-path", test_long_path);

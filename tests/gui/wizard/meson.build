@@ -1,5 +1,5 @@
 gui_tests += ['wizard/running', 'wizard/sidebar', 'wizard/typed-text', 'wizard/wizard']
-python_tests += 'gui/wizard/test_launch_journeys'
+timed_python_tests += 'gui/wizard/test_launch_journeys'
 
 executable(
   'filter',
