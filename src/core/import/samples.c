@@ -5,9 +5,6 @@
 
 /* Shorter than this, a sampled wait is not worth a diagnostic. */
 #define NOTABLE (20 * TL_MILLISECOND)
-/* A thread that samples itself gives one stack for all the time since the recorder took its last.
- */
-#define LONGEST_SAMPLE (60 * TL_SECOND)
 
 void tl_import_end_sampled_wait(TlImporter *importer, TlLiveThread *thread) {
   if (!thread->sampled.start)
@@ -144,7 +141,7 @@ void tl_import_sample(TlImporter *importer, const TlSpoolEvent *event) {
     if (!importer->paused)
       tl_import_write_mark(importer, thread,
                            &(TlMark){.kind = TL_MARK_SAMPLE,
-                                     .value = (TlTime)MIN(raw->extra, LONGEST_SAMPLE),
+                                     .value = (TlTime)MIN(raw->extra, TL_SECOND),
                                      .stack = stack});
     return;
   }
