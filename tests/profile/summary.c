@@ -67,6 +67,10 @@ static void test_each_object_has_its_own_lines(void) {
   written_wait(run, 5,
                (TlWait){MS, 300 * MS, .object = written_object(run, "log", TL_OBJECT_MUTEX),
                         .stack = written_stack(run, "print", 40)});
+  TlObjectId task = written_object(run, "start-up", TL_OBJECT_TASK);
+  tl_run_object(run, task)->variable = "start-up";
+  TL_STREAM_APPEND(tl_run_open_stream(run, TL_STREAM_SPANS, 4), TlExtent) =
+      (TlExtent){0, 100 * MS, task};
   tl_analysis_complete(run);
 
   g_autoptr(TlSummary) whole = tl_summary_new(run, NULL, NULL);
@@ -85,6 +89,11 @@ static void test_each_object_has_its_own_lines(void) {
   g_autoptr(TlSummary) chosen = tl_summary_new(run, query, NULL);
   g_assert_cmpuint(chosen->top->len, ==, 1);
   assert_lines(run, chosen, 0, 11, 10);
+
+  g_autoptr(TlProfileQuery) in_task = tl_profile_query_copy(&TL_PROFILE_QUERY_ALL);
+  tl_filters_add(in_task->filters, &(TlFilter){TL_GROUP_OBJECT, task});
+  g_autoptr(TlSummary) within = tl_summary_new(run, in_task, NULL);
+  assert_lines(run, within, 0, 11, 10);
 }
 
 static void test_waiting_for_busy_workers_is_no_fault(void) {

@@ -107,7 +107,7 @@ static TlFrameId line_of_most_waiting(const TlProfileRow *row) {
 
 /* For at most MOST_OBJECTS, whose rows are given. */
 static void find_lines(const Writer *writer, TlSummaryObject *objects, size_t count) {
-  TlKey keys[MOST_OBJECTS];
+  TlKey keys[MOST_OBJECTS] = {0};
   size_t on_path = 0;
   for (size_t i = 0; i < count; i++)
     if (objects[i].row->time)

@@ -242,7 +242,7 @@ uint32_t tl_keys_trail(TlKeys *keys, TlGrouping grouping, const TlTally *tally,
   return length;
 }
 
-static bool matches(TlKeys *keys, const TlFilter *filter, const TlTally *tally) {
+bool tl_keys_match(TlKeys *keys, const TlFilter *filter, const TlTally *tally) {
   TlTrailStep trail[TL_MOST_CALLS + 1];
   uint32_t length = tl_keys_trail(keys, filter->grouping, tally, trail);
   if (!tl_grouping_is_tree(filter->grouping) || !TL_KEY_ID(filter->key))
@@ -264,7 +264,7 @@ static bool decide(TlKeys *keys, Axis axis, const TlTally *tally) {
     const TlFilter *filter = &g_array_index(keys->filters, TlFilter, i);
     if (axis_of(filter->grouping) != axis || tl_filter_is_span(filter, keys->run))
       continue;
-    bool match = matches(keys, filter, tally);
+    bool match = tl_keys_match(keys, filter, tally);
     if (filter->exclude && match)
       return false;
     required |= (unsigned)!filter->exclude << filter->grouping;

@@ -27,6 +27,8 @@ typedef struct {
 uint32_t tl_keys_trail(TlKeys *keys, TlGrouping grouping, const TlTally *tally,
                        TlTrailStep trail[TL_MOST_CALLS + 1]);
 
+/* Whether a tally is in the group that one filter names. */
+bool tl_keys_match(TlKeys *keys, const TlFilter *filter, const TlTally *tally);
 bool tl_keys_pass(TlKeys *keys, const TlTally *tally);
 /* False if none of the thread's time can pass. */
 bool tl_keys_pass_thread(TlKeys *keys, TlThreadId thread);

@@ -17,15 +17,15 @@ static TlTallyTable gather_path(const TlRun *run, const TlProfileQuery *query,
   return path;
 }
 
-/* Of the tallies that pass keys, which may be NULL. */
-static GArray *pairs_of(const TlTallyTable *path, TlKeys *keys) {
+/* With keys, only of the tallies of one object or fold. */
+static GArray *pairs_of(const TlTallyTable *path, TlKeys *keys, TlKey object) {
   GArray *pairs = g_array_new(false, true, sizeof(TlSitePair));
   g_auto(TlTallyTable) distinct = {path->detail};
   for (uint32_t i = 0; i < path->length; i++) {
     const TlTally *tally = &path->tallies[i];
     bool is_impact = tally->category == TL_CATEGORY_IMPACT;
     if ((!is_impact && tally->category != TL_CATEGORY_OVERHEAD) ||
-        (keys && !tl_keys_pass(keys, tally)))
+        (keys && !tl_keys_match(keys, &(TlFilter){TL_GROUP_OBJECT, object}, tally)))
       continue;
     TlTally key = {.stack = is_impact ? tally->stack : tally->other_stack,
                    .other_stack = is_impact ? tally->other_stack : tally->stack};
@@ -46,7 +46,7 @@ static GArray *pairs_of(const TlTallyTable *path, TlKeys *keys) {
 
 GArray *tl_sites_pairs(const TlRun *run, const TlProfileQuery *query, GCancellable *cancellable) {
   g_auto(TlTallyTable) path = gather_path(run, query, cancellable);
-  return g_cancellable_is_cancelled(cancellable) ? NULL : pairs_of(&path, NULL);
+  return g_cancellable_is_cancelled(cancellable) ? NULL : pairs_of(&path, NULL, 0);
 }
 
 static bool chooses_objects(const TlRun *run, const GArray *filters) {
@@ -69,11 +69,9 @@ void tl_sites_first_pairs(const TlRun *run, const TlProfileQuery *query, const T
       g_array_append_vals(narrow->filters, &(TlFilter){TL_GROUP_OBJECT, objects[i]}, 1);
   g_auto(TlTallyTable) path = gather_path(run, narrow, cancellable);
 
+  g_autoptr(TlKeys) keys = tl_keys_new(run, NULL);
   for (size_t i = 0; i < count; i++) {
-    g_autoptr(GArray) filters = g_array_new(false, false, sizeof(TlFilter));
-    tl_filters_add(filters, &(TlFilter){TL_GROUP_OBJECT, objects[i]});
-    g_autoptr(TlKeys) keys = tl_keys_new(run, filters);
-    g_autoptr(GArray) pairs = pairs_of(&path, keys);
+    g_autoptr(GArray) pairs = pairs_of(&path, keys, objects[i]);
     firsts[i] = pairs->len ? g_array_index(pairs, TlSitePair, 0) : (TlSitePair){0};
   }
 }
