@@ -117,10 +117,9 @@ static bool walk_path(TlRun *run, const char *text, TlProfileQuery *query, GErro
   TlTime time;
   if (!tl_query_text_instant(run, text, &thread, &time, error))
     return false;
-  g_autoptr(TlShelf) shelf = tl_shelf_new_in_memory();
-  query->path = tl_stream_new(TL_STREAM_PATH, shelf);
+  query->path = tl_critical_path_to(run, thread, time, NULL);
   query->range.end = MIN(query->range.end, time);
-  return tl_critical_path_walk(run, thread, time, query->path, NULL);
+  return true;
 }
 
 static bool move_boundary(TlRun *run, const char *place, GError **error) {

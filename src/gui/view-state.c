@@ -239,9 +239,8 @@ typedef struct {
 
 static void walk_in_thread(GTask *task, void *object, void *data, GCancellable *cancellable) {
   const Walk *walk = data;
-  g_autoptr(TlShelf) shelf = tl_shelf_new_in_memory();
-  TlStream *path = tl_stream_new(TL_STREAM_PATH, shelf);
-  tl_critical_path_walk(TL_VIEW_STATE(object)->run, walk->thread, walk->time, path, cancellable);
+  TlStream *path =
+      tl_critical_path_to(TL_VIEW_STATE(object)->run, walk->thread, walk->time, cancellable);
   g_task_return_pointer(task, path, (GDestroyNotify)tl_stream_unref);
 }
 

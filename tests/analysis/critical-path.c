@@ -133,7 +133,7 @@ static void test_barging(void) {
                    "92-100 A cruise running -\n");
 
   g_autoptr(TlStream) to_here = tl_stream_new(TL_STREAM_PATH, run->shelf);
-  g_assert_true(tl_critical_path_walk(run, A, 50, to_here, NULL));
+  tl_critical_path_walk(run, A, 50, to_here);
   assert_stream(run, to_here,
                 "0-20 B cruise running -\n"
                 "20-40 B impact running lock\n"
@@ -309,11 +309,55 @@ static void test_random_runs(void) {
 
     TlThreadId thread = 1 + seed % MAX(TL_LAST_ID(run->threads), 1);
     TlTime time = tl_run_thread(run, thread)->end / 2;
-    g_autoptr(TlStream) to_here = tl_stream_new(TL_STREAM_PATH, shelf);
-    g_assert_true(tl_critical_path_walk(run, thread, time, to_here, NULL));
+    g_autoptr(TlStream) to_here = tl_critical_path_to(run, thread, time, NULL);
     check_path(run, to_here, time);
     g_assert_false(tl_shelf_is_damaged(shelf));
   }
+}
+
+/* Returns whether it borrowed. */
+static bool check_against_whole_walk(TlRun *run, TlThreadId thread, TlTime time) {
+  g_autoptr(TlShelf) shelf = tl_shelf_new_in_memory();
+  g_autoptr(TlStream) slow = tl_stream_new(TL_STREAM_PATH, shelf);
+  tl_critical_path_walk(run, thread, time, slow);
+  g_autoptr(TlStream) fast = tl_critical_path_to(run, thread, time, NULL);
+  g_assert_cmpuint(tl_stream_length(fast), ==, tl_stream_length(slow));
+  g_auto(TlCursor) found = tl_cursor_at(fast, -1);
+  g_auto(TlCursor) expected = tl_cursor_at(slow, -1);
+  for (const TlSegment *segment; (segment = tl_cursor_next(&expected));)
+    g_assert_cmpint(memcmp(tl_cursor_next(&found), segment, offsetof(TlSegment, state) + 1), ==, 0);
+  return tl_stream_borrowed_until(fast) > 0;
+}
+
+static void test_merging_against_whole_walks(void) {
+  unsigned borrowed = 0;
+  for (uint32_t seed = 1; seed <= 6; seed++) {
+    g_autoptr(TlShelf) shelf = tl_shelf_new_in_memory();
+    g_autoptr(TlRun) run = written_run_random(shelf, seed, 1 + seed, 40000);
+    for (TlThreadId thread = 1; thread <= TL_LAST_ID(run->threads); thread++)
+      borrowed += check_against_whole_walk(run, thread, run->wall - run->wall / 20 * thread);
+  }
+  g_assert_cmpuint(borrowed, >, 10);
+}
+
+/* Main waits for a lock that A holds throughout. A and B then pass a semaphore to and fro, which
+ * hides that. */
+static void test_no_merging_under_a_hidden_wait(void) {
+  enum {
+    TURNS = 20000,
+    WALL = 10 * TURNS + 200
+  };
+  g_autoptr(TlRun) run = written_run_new(WALL, 2);
+  TlThreadId first = written_thread(run, "main", 0, 0, WALL);
+  TlThreadId pair[] = {written_thread(run, "a", first, 1, WALL),
+                       written_thread(run, "b", first, 2, WALL)};
+  TlObjectId lock = written_object(run, "lock", TL_OBJECT_MUTEX);
+  TlObjectId baton = written_object(run, "baton", TL_OBJECT_SEMAPHORE);
+  for (TlTime turn = 0, start = 100; turn < TURNS; turn++, start += 10)
+    waits(run, pair[turn % 2], baton, start - 1, pair[1 - turn % 2], start + 8, start + 9);
+  waits(run, first, lock, 5, pair[1], WALL - 50, WALL - 49);
+  tl_analysis_complete(run);
+  g_assert_false(check_against_whole_walk(run, pair[0], WALL - 1000));
 }
 
 static void test_classes(void) {
@@ -343,6 +387,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/path/unobserved-is-not-running", test_unobserved_is_not_running);
   g_test_add_func("/path/ring-of-wakers-ends", test_ring_of_wakers_ends);
   g_test_add_func("/path/random-runs", test_random_runs);
+  g_test_add_func("/path/merging-against-whole-walks", test_merging_against_whole_walks);
+  g_test_add_func("/path/no-merging-under-a-hidden-wait", test_no_merging_under_a_hidden_wait);
   g_test_add_func("/concurrency/classes", test_classes);
   g_test_add_func("/critical-path/pieces-at-once", test_pieces_at_once_match_single_ones);
   return g_test_run();

@@ -103,7 +103,7 @@ static void test_other_path(void) {
   g_autoptr(TlRun) run = ledger_run();
   g_autoptr(TlShelf) shelf = tl_shelf_new_in_memory();
   g_autoptr(TlStream) path = tl_stream_new(TL_STREAM_PATH, shelf);
-  tl_critical_path_walk(run, LOGGER, 950, path, NULL);
+  tl_critical_path_walk(run, LOGGER, 950, path);
   TlProfileQuery query = {.primary = TL_GROUP_OBJECT, .range = TL_RANGE_ALL, .path = path};
   g_autoptr(TlProfile) profile = tl_profile_new(run, &query, NULL);
   g_assert_cmpint(profile->total->time, ==, 950);

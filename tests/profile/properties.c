@@ -1,4 +1,5 @@
 /* What must hold of any profile, tried on random runs, and the fast paths against naive sums. */
+#include "core/analysis/critical-path.h"
 #include "core/analysis/profile/level.h"
 #include "core/analysis/profile/tally-maker.h"
 #include "core/analysis/profile/tally-plan.h"
@@ -169,7 +170,11 @@ static void check_tallies_against_events(TlRun *run) {
   TlTime epoch = run->wall / 3;
   g_autoptr(GArray) filters = g_array_new(false, false, sizeof(TlFilter));
   tl_filters_add(filters, &(TlFilter){TL_GROUP_THREAD, 2, .exclude = true});
+  g_autoptr(TlStream) to_here = tl_critical_path_to(run, 2, run->wall - epoch / 3, NULL);
+  g_assert_cmpint(tl_stream_borrowed_until(to_here), >, epoch);
   const TlProfileQuery queries[] = {
+      {TL_SCOPE_PATH, TL_GROUP_OBJECT, TL_GROUP_NONE, TL_RANGE_ALL, .path = to_here},
+      {TL_SCOPE_THREADS, TL_GROUP_CONCURRENCY, TL_GROUP_THREAD, {epoch / 2, run->wall}},
       {TL_SCOPE_PATH, TL_GROUP_OBJECT, TL_GROUP_SOURCE, TL_RANGE_ALL},
       {TL_SCOPE_PATH, TL_GROUP_THREAD, TL_GROUP_OBJECT, {epoch / 2, run->wall}},
       {TL_SCOPE_PATH, TL_GROUP_THREAD, TL_GROUP_NONE, {0, 2 * epoch}},

@@ -39,7 +39,8 @@ static void walk_streams(const TlRun *run) {
   }
   g_autoptr(TlShelf) shelf = tl_shelf_new_in_memory();
   g_autoptr(TlStream) path = tl_stream_new(TL_STREAM_PATH, shelf);
-  tl_critical_path_walk(run, run->last_thread, run->wall, path, NULL);
+  tl_critical_path_walk(run, run->last_thread, run->wall, path);
+  g_autoptr(TlStream) merged = tl_critical_path_to(run, run->last_thread, run->wall - 1, NULL);
 }
 
 static void ignore_span(const TlSpan *span, void *data) {}

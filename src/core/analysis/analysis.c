@@ -23,7 +23,7 @@ static void step_from_waits(size_t step, void *data) {
   TlRun *run = analysis->run;
   if (step == 0)
     tl_critical_path_walk(run, run->last_thread, run->wall,
-                          tl_run_open_stream(run, TL_STREAM_PATH, 0), NULL);
+                          tl_run_open_stream(run, TL_STREAM_PATH, 0));
   else if (step == 1)
     tl_concurrency_measure(run, tl_run_open_stream(run, TL_STREAM_STEPS, 0));
   else

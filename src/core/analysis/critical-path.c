@@ -2,6 +2,7 @@
  * that had already begun at the present instant, since those say whom the thread holds up. */
 #include "core/analysis/critical-path.h"
 
+#include "core/analysis/path-merge.h"
 #include "core/analysis/profile/place.h"
 
 #define MOST_COLLISIONS 8
@@ -40,14 +41,9 @@ typedef struct {
   TlPlace collisions[MOST_COLLISIONS]; /* a ring of the waits on locks that were crossed last */
   size_t n_collisions;
   TlSegment *earliest; /* in the path; it may still grow */
+  TlPathMerge *merge;  /* or NULL */
   uint32_t hops;       /* crossings since time last moved */
 } Walk;
-
-static inline bool alike(const TlSegment *a, const TlSegment *b) {
-  return a->category == b->category && a->thread == b->thread && a->state == b->state &&
-         a->object == b->object && a->stack == b->stack && a->other == b->other &&
-         a->other_stack == b->other_stack && a->blocked_stack == b->blocked_stack;
-}
 
 /* Lays a segment from start to now, and moves there. */
 G_ALWAYS_INLINE static inline void lay(Walk *walk, TlTime start, TlSegment segment) {
@@ -55,7 +51,7 @@ G_ALWAYS_INLINE static inline void lay(Walk *walk, TlTime start, TlSegment segme
   if (start >= walk->now)
     return;
   segment.thread = walk->thread;
-  if (!walk->earliest || !alike(walk->earliest, &segment)) {
+  if (!walk->earliest || !tl_segments_are_alike(walk->earliest, &segment)) {
     walk->earliest = &TL_STREAM_PREPEND(walk->path, TlSegment);
     /* A field at a time, as they were just written: see core/meson.build. */
     *walk->earliest = (TlSegment){
@@ -63,6 +59,8 @@ G_ALWAYS_INLINE static inline void lay(Walk *walk, TlTime start, TlSegment segme
         segment.other, segment.other_stack, segment.blocked_stack, segment.category, segment.state};
   }
   walk->earliest->start = walk->now = start;
+  if (G_UNLIKELY(walk->merge))
+    tl_path_merge_note(walk->merge, start, walk->earliest);
   walk->hops = 0;
 }
 
@@ -326,8 +324,8 @@ static void step(Walk *walk) {
     stay(walk, MAX(wait->start, walk->handover.time), wait->state, wait);
 }
 
-bool tl_critical_path_walk(const TlRun *run, TlThreadId thread, TlTime time, TlStream *path,
-                           GCancellable *cancellable) {
+static bool walk_back(const TlRun *run, TlThreadId thread, TlTime time, TlStream *path,
+                      TlPathMerge *merge, GCancellable *cancellable) {
   size_t n_threads = run->threads->len;
   g_autofree TlCursor *cursors = g_new(TlCursor, 2 * n_threads);
   g_autoptr(GArray) locks = g_array_new(false, false, sizeof(Crossed));
@@ -338,6 +336,7 @@ bool tl_critical_path_walk(const TlRun *run, TlThreadId thread, TlTime time, TlS
                .thread = thread < n_threads ? thread : 0,
                .now = MIN(time, run->wall),
                .locks = locks,
+               .merge = merge,
                .last_rank = find_last_rank(run),
                .handover.time = -1};
   for (TlThreadId id = 0; id < n_threads; id++) {
@@ -349,10 +348,24 @@ bool tl_critical_path_walk(const TlRun *run, TlThreadId thread, TlTime time, TlS
     if (steps == 0 && g_cancellable_is_cancelled(cancellable))
       break;
     step(&walk);
+    if (merge && tl_path_merge_try(merge, path, walk.earliest))
+      walk.now = 0;
   }
 
   tl_stream_seal(path);
   for (size_t i = 0; i < 2 * n_threads; i++)
     tl_cursor_clear(&cursors[i]);
   return walk.now <= 0;
+}
+
+void tl_critical_path_walk(const TlRun *run, TlThreadId thread, TlTime time, TlStream *path) {
+  walk_back(run, thread, time, path, NULL, NULL);
+}
+
+TlStream *tl_critical_path_to(const TlRun *run, TlThreadId thread, TlTime time,
+                              GCancellable *cancellable) {
+  g_autoptr(TlShelf) shelf = tl_shelf_new_in_memory();
+  g_autoptr(TlStream) path = tl_stream_new(TL_STREAM_PATH, shelf);
+  g_auto(TlPathMerge) merge = tl_path_merge_new(run, MIN(time, run->wall));
+  return walk_back(run, thread, time, path, &merge, cancellable) ? g_steal_pointer(&path) : NULL;
 }

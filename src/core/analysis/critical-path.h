@@ -13,7 +13,11 @@ const TlHold *tl_critical_path_find_hold(TlCursor *cursor, TlObjectId lock, TlTi
 bool tl_critical_path_is_dismissal(const TlRun *run, const TlWait *wait, TlTime joined);
 
 /* Walks back from thread at time to the start of the run, prepends the segments to path (a stream
- * of TL_STREAM_PATH) and seals it. They tile 0 to time exactly. Returns false if cancelled.
+ * of TL_STREAM_PATH) and seals it. They tile 0 to time exactly.
  * O(waits on the path), in memory that grows only with the number of threads. */
-bool tl_critical_path_walk(const TlRun *run, TlThreadId thread, TlTime time, TlStream *path,
-                           GCancellable *cancellable);
+void tl_critical_path_walk(const TlRun *run, TlThreadId thread, TlTime time, TlStream *path);
+
+/* The same for an analysed run, in a new stream that borrows what it has in common with the run's
+ * own path. NULL if cancelled. */
+TlStream *tl_critical_path_to(const TlRun *run, TlThreadId thread, TlTime time,
+                              GCancellable *cancellable);

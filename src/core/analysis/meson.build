@@ -12,6 +12,7 @@ core_sources += files(
   'findings/structure.c',
   'merge.c',
   'path-cursor.c',
+  'path-merge.c',
   'quantiles.c',
   'ranks.c',
   'replay/act-order.c',

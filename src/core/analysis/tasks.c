@@ -3,9 +3,6 @@
 #include <glib.h>
 #include <stdatomic.h>
 
-/* Each holds chunks and tables of its own, and all share one file. */
-#define MOST_THREADS 8
-
 typedef struct {
   size_t count;
   void (*task)(size_t index, void *data);
@@ -20,12 +17,17 @@ static void *work(void *data) {
   return NULL;
 }
 
+size_t tl_tasks_at_once(void) {
+  return MIN(g_get_num_processors(), TL_MOST_TASKS_AT_ONCE);
+}
+
 void tl_tasks_run(size_t count, void (*task)(size_t index, void *data), void *data) {
   List list = {count, task, data};
-  GThread *helpers[MOST_THREADS];
+  GThread *helpers[TL_MOST_TASKS_AT_ONCE];
   /* One task too many is best shared out by the kernel. */
-  size_t processors = g_get_num_processors();
-  size_t n_helpers = 0, wanted = MIN(count <= processors + 1 ? count : processors, MOST_THREADS);
+  size_t processors = tl_tasks_at_once();
+  size_t n_helpers = 0,
+         wanted = MIN(count <= processors + 1 ? count : processors, TL_MOST_TASKS_AT_ONCE);
   while (n_helpers + 1 < wanted &&
          (helpers[n_helpers] = g_thread_try_new("analysis", work, &list, NULL)))
     n_helpers++;

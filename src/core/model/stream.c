@@ -8,6 +8,8 @@ struct TlStream {
   TlShelf *shelf;
   GArray *chunks; /* TlChunk; last first while backwards */
   uint64_t length;
+  TlStream *lender;
+  size_t n_borrowed;
   char *buffer; /* records yet to be packed: at its front, or at its back while backwards */
   uint32_t capacity;
   bool backwards;
@@ -40,6 +42,7 @@ static void stream_clear(void *data) {
   TlStream *stream = data;
   set_capacity(stream, 0, 0);
   g_array_unref(stream->chunks);
+  g_clear_pointer(&stream->lender, tl_stream_unref);
   tl_shelf_unref(stream->shelf);
 }
 
@@ -108,6 +111,19 @@ void tl_stream_seal(TlStream *stream) {
   stream->backwards = false;
 }
 
+void tl_stream_borrow(TlStream *stream, const TlStream *lender, size_t n_chunks) {
+  stream->lender = tl_stream_ref((TlStream *)lender);
+  stream->n_borrowed = n_chunks;
+  g_array_prepend_vals(stream->chunks, lender->chunks->data, (guint)n_chunks);
+  for (size_t i = 0; i < n_chunks; i++)
+    stream->length += g_array_index(stream->chunks, TlChunk, i).count;
+}
+
+TlTime tl_stream_borrowed_until(const TlStream *stream) {
+  return stream->n_borrowed ? g_array_index(stream->chunks, TlChunk, stream->n_borrowed - 1).end
+                            : 0;
+}
+
 uint64_t tl_stream_length(const TlStream *stream) {
   return stream ? stream->length : 0;
 }
@@ -118,6 +134,8 @@ const TlChunk *tl_stream_chunks(const TlStream *stream, size_t *n_chunks) {
 }
 
 GBytes *tl_stream_unpack(const TlStream *stream, size_t chunk) {
+  if (chunk < stream->n_borrowed)
+    return tl_stream_unpack(stream->lender, chunk);
   const TlChunk *found = &g_array_index(stream->chunks, TlChunk, chunk);
   g_autoptr(GBytes) bytes =
       tl_shelf_unpack(stream->shelf, found->key, stream->layout, found->count);

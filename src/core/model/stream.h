@@ -52,6 +52,10 @@ void tl_stream_append(TlStream *stream, const void *record);
 void tl_stream_seal(TlStream *stream);
 /* Appends a chunk that is already on the shelf. */
 void tl_stream_add_chunk(TlStream *stream, const TlChunk *chunk);
+/* Puts the first n_chunks of another in front of a sealed stream, without copying their records. */
+void tl_stream_borrow(TlStream *stream, const TlStream *lender, size_t n_chunks);
+/* The time up to which its records are borrowed, or 0. */
+TlTime tl_stream_borrowed_until(const TlStream *stream);
 
 /* From here on, a NULL stream is an empty one. */
 uint64_t tl_stream_length(const TlStream *stream);

@@ -45,6 +45,8 @@ static inline TlTally *give(Scanner *scanner) {
 static void give_sums(Scanner *scanner, TlShadeSums *sums, const TlTally *tally) {
   for (size_t i = 0; i < sums->n_used; i++) {
     TlShade shade = sums->used[i];
+    if (!sums->time[shade])
+      continue;
     TlTally *copy = give(scanner);
     *copy = *tally;
     copy->level = (uint8_t)(shade / TL_N_CLASSES);
@@ -100,7 +102,8 @@ static void give_stretch(Scanner *scanner, const TlTally *blank, const TlWait *w
   if (stretch.start >= stretch.end)
     return;
   if (scanner->levels && !(wait && scanner->scan->detail & TL_DETAIL_SITE)) {
-    tl_level_index_divide(scanner->levels, stretch, &scanner->siteless[state]);
+    if (state != TL_STATE_BLOCKED)
+      tl_level_index_divide(scanner->levels, stretch, &scanner->siteless[state]);
     return;
   }
   TlTally tally = *blank;
@@ -135,6 +138,23 @@ static inline void give_wait(Scanner *scanner, const TlTally *blank, const TlWai
   };
 }
 
+/* Blocked time outlasts the most steps, so it is found as what the other states leave of a life. */
+static void give_siteless(Scanner *scanner, TlTally tally, TlRange life) {
+  TlShadeSums *blocked = &scanner->siteless[TL_STATE_BLOCKED];
+  if (!(scanner->scan->detail & TL_DETAIL_SITE))
+    tl_level_index_divide(scanner->levels, life, blocked);
+  for (tally.state = 0; tally.state < TL_N_STATES; tally.state++) {
+    TlShadeSums *sums = &scanner->siteless[tally.state];
+    if (sums == blocked)
+      continue;
+    for (const TlShade *shade = sums->used; shade < sums->used + sums->n_used; shade++)
+      blocked->time[*shade] = MAX(blocked->time[*shade] - sums->time[*shade], 0);
+    give_sums(scanner, sums, &tally);
+  }
+  tally.state = TL_STATE_BLOCKED;
+  give_sums(scanner, blocked, &tally);
+}
+
 static void scan_thread(Scanner *scanner, TlThreadId id) {
   const TlRun *run = scanner->scan->run;
   const TlThread *thread = tl_run_thread(run, id);
@@ -164,11 +184,9 @@ static void scan_thread(Scanner *scanner, TlThreadId id) {
     }
   }
   give_stretch(scanner, &blank, NULL, TL_STATE_RUNNING, (TlRange){since, thread->end});
-  for (TlState state = 0; scanner->levels && state < TL_N_STATES; state++) {
-    TlTally in_state = blank;
-    in_state.state = (uint8_t)state;
-    give_sums(scanner, &scanner->siteless[state], &in_state);
-  }
+  if (scanner->levels)
+    give_siteless(scanner, blank,
+                  (TlRange){MAX(thread->created, part.start), MIN(thread->end, part.end)});
   if (running) {
     TlTally between_waits = blank;
     between_waits.state = TL_STATE_RUNNING;

@@ -2,6 +2,7 @@
 #include "core/analysis/profile/sieve.h"
 
 #include "core/analysis/profile/tallies.h"
+#include "core/analysis/tasks.h"
 
 #define MOST_TALLIES_BY_LENGTH 500000
 
@@ -65,16 +66,61 @@ static void scan_spans(const TlSieve *sieve, TlScan scan) {
   }
 }
 
+/* Each processor scans its share of the parts into a table of its own. */
+typedef struct {
+  const TlScan *scan;
+  const GArray *parts;
+  size_t count;
+  TlTallyTable *tables[TL_MOST_TASKS_AT_ONCE];
+} Shares;
+
+static void scan_share(size_t share, void *data) {
+  const Shares *shares = data;
+  TlScan scan = *shares->scan;
+  Gatherer gatherer = *(Gatherer *)scan.data;
+  g_autoptr(TlKeys) keys = share ? tl_keys_new(scan.run, scan.query->filters) : NULL;
+  gatherer.keys = share ? keys : gatherer.keys;
+  gatherer.table = shares->tables[share];
+  scan.data = &gatherer;
+
+  const TlRange *parts = (const TlRange *)shares->parts->data;
+  size_t end = (share + 1) * shares->parts->len / shares->count;
+  for (size_t i = share * shares->parts->len / shares->count; i < end; i++) {
+    TlRange joined = parts[i];
+    while (i + 1 < end && parts[i + 1].start == joined.end)
+      joined.end = parts[++i].end;
+    tl_scan_events(&scan, joined);
+  }
+}
+
+static void scan_parts(const TlScan *scan, const GArray *parts, TlTallyTable *table) {
+  Shares shares = {scan, parts, MIN(parts->len, tl_tasks_at_once()), {table}};
+  TlTallyTable others[TL_MOST_TASKS_AT_ONCE];
+  for (size_t i = 1; i < shares.count; i++) {
+    others[i] = (TlTallyTable){table->detail};
+    shares.tables[i] = &others[i];
+  }
+  tl_tasks_run(shares.count, scan_share, &shares);
+  for (size_t i = 1; i < shares.count; i++) {
+    if (table->detail & ~others[i].detail)
+      forget_lengths(table);
+    take(&(Gatherer){.table = table}, others[i].tallies, others[i].length);
+    tl_tally_table_clear(&others[i]);
+  }
+}
+
 void tl_sieve_gather(const TlSieve *sieve, TlScope scope, TlTallyTable *table) {
   const GArray *filters = sieve->query->filters;
   Gatherer gatherer = {sieve->keys, table, filters && filters->len};
   TlDetail detail = table->detail | tl_keys_filter_detail(sieve->keys);
   TlScan scan = {sieve->run, sieve->query, scope,     detail,
                  take,       wants_thread, &gatherer, sieve->cancellable};
-  if (keeps_span(sieve, 0))
+  if (keeps_span(sieve, 0)) {
     scan_spans(sieve, scan);
-  else
-    tl_tallies_read(&scan);
+  } else {
+    g_autoptr(GArray) parts = tl_tallies_read(&scan);
+    scan_parts(&scan, parts, table);
+  }
 }
 
 bool tl_sieve_counts_waits(const TlSieve *sieve) {

@@ -58,25 +58,46 @@ static bool read_period(const TlScan *scan, TlCursor *cursor, size_t period) {
   return false;
 }
 
-void tl_tallies_read(const TlScan *scan) {
+/* Tallies of the path are of the run's own, and do not tell the higher levels apart. */
+static TlTime usable_until(const TlScan *scan) {
+  const TlProfileQuery *query = scan->query;
+  if (scan->scope == TL_SCOPE_PATH && query->cpus > TL_LEVEL_LAST_EXACT)
+    return 0;
+  if (scan->scope == TL_SCOPE_PATH && query->path &&
+      query->path != tl_run_stream(scan->run, TL_STREAM_PATH, 0))
+    return tl_stream_borrowed_until(query->path);
+  return scan->run->wall;
+}
+
+static void leave_to_events(GArray *parts, const GArray *periods, TlRange range) {
+  for (guint i = 0, place = 0; range.start < range.end; i++) {
+    TlTime end =
+        i < periods->len ? MIN(g_array_index(periods, TlRange, i).end, range.end) : range.end;
+    if (end > range.start)
+      g_array_insert_vals(parts, place++, &(TlRange){range.start, end}, 1);
+    range.start = MAX(range.start, end);
+  }
+}
+
+GArray *tl_tallies_read(const TlScan *scan) {
   const TlRun *run = scan->run;
   const TlProfileQuery *query = scan->query;
   TlRange left = {MAX(query->range.start, 0), MIN(query->range.end, run->wall)};
-  bool other_path = query->path && query->path != tl_run_stream(run, TL_STREAM_PATH, 0);
-  bool usable = scan->scope != TL_SCOPE_PATH || (!other_path && query->cpus <= TL_LEVEL_LAST_EXACT);
+  TlTime usable = usable_until(scan);
+  GArray *parts = g_array_new(false, false, sizeof(TlRange));
 
-  g_auto(TlCursor) cursor =
-      tl_cursor_at(usable ? tl_run_stream(run, TL_STREAM_TALLIES, 0) : NULL, 0);
+  g_auto(TlCursor) cursor = tl_cursor_at(tl_run_stream(run, TL_STREAM_TALLIES, 0), 0);
   g_autoptr(GArray) periods = read_periods(run, &cursor);
   for (guint i = periods->len; i-- > 0 && !g_cancellable_is_cancelled(scan->cancellable);) {
     TlRange period = g_array_index(periods, TlRange, i);
     /* Waits that outlast the range are counted by the scan of its last part. */
-    bool inside = period.start >= left.start && period.end <= left.end &&
+    bool inside = period.start >= left.start && period.end <= MIN(left.end, usable) &&
                   (period.end < query->range.end || period.end == run->wall);
     if (inside && read_period(scan, &cursor, i)) {
-      tl_scan_events(scan, (TlRange){period.end, left.end});
+      leave_to_events(parts, periods, (TlRange){period.end, left.end});
       left.end = period.start;
     }
   }
-  tl_scan_events(scan, left);
+  leave_to_events(parts, periods, left);
+  return parts;
 }

@@ -3,6 +3,7 @@
 
 #include "core/analysis/profile/scan.h"
 
-/* Gives the scan the time in its query's range: from kept tallies where there are some with enough
- * detail, and from events elsewhere. The sums are the same either way. */
-void tl_tallies_read(const TlScan *scan);
+/* Gives the scan the time in its query's range for which tallies with enough detail were kept.
+ * Returns the rest (TlRange) in order, in parts of at most an epoch, whose events are still to be
+ * scanned. The sums are the same either way. */
+GArray *tl_tallies_read(const TlScan *scan);
