@@ -48,8 +48,10 @@ static void test_act_order_matches_stable_sort(void) {
   for (uint32_t seed = 0; seed < 200; seed++) {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     g_autoptr(GArray) acts = g_array_new(false, false, sizeof(TlAct));
-    for (TlAct act = {0}; act.number <= seed; act.number++) {
-      act.time = g_rand_int_range(random, 0, 8) ? act.time + g_rand_int_range(random, 0, 3) : 0;
+    for (TlAct act = {0}; act.number <= 10 * seed; act.number++) {
+      act.time = g_rand_int_range(random, 0, 8 + (int)seed)
+                     ? act.time + g_rand_int_range(random, 0, 3)
+                     : 0;
       g_array_append_val(acts, act);
     }
     g_autoptr(GArray) sorted = g_array_copy(acts);

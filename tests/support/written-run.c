@@ -88,7 +88,7 @@ typedef struct {
 typedef struct {
   TlRun *run;
   GRand *random;
-  GArray *agenda;
+  TlTimeHeap *agenda;
   Place places[N_OBJECTS + 1];
   uint64_t waits_left;
 } World;
@@ -197,7 +197,7 @@ static TlTime act(World *world, Actor *actor, TlTime now) {
 TlRun *written_run_random(TlShelf *shelf, uint32_t seed, uint32_t threads, uint64_t waits) {
   TlRun *run = run_on(shelf, 0, 4);
   g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-  g_autoptr(GArray) agenda = tl_time_heap_new();
+  g_autoptr(TlTimeHeap) agenda = tl_time_heap_new();
   World world = {.run = run, .random = random, .agenda = agenda, .waits_left = waits};
 
   for (uint32_t k = 1; k <= N_OBJECTS; k++) {

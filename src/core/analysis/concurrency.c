@@ -57,7 +57,7 @@ static inline void tile(Tiler *tiler, TlTime end, uint32_t threads) {
 
 void tl_concurrency_measure(const TlRun *run, TlStream *steps) {
   g_autofree Life *lives = g_new0(Life, run->threads->len);
-  g_autoptr(GArray) turns = tl_time_heap_new();
+  g_autoptr(TlTimeHeap) turns = tl_time_heap_new();
   for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++) {
     lives[id].waits = tl_cursor_at(tl_run_stream(run, TL_STREAM_WAITS, id), -1);
     lives[id].end = tl_run_thread(run, id)->end;

@@ -148,7 +148,7 @@ static bool advance(Source *source, TlTime *due) {
   return source->next;
 }
 
-static void start(Source *source, Member *member, const TlStream *stream, GArray *heap) {
+static void start(Source *source, Member *member, const TlStream *stream, TlTimeHeap *heap) {
   TlTime due;
   *source = (Source){member, tl_cursor_at(stream, -1)};
   if (advance(source, &due))
@@ -168,7 +168,7 @@ void tl_ranks_link(TlRun *run) {
   g_autoptr(GHashTable) groups =
       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
   g_autoptr(GHashTable) messages = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-  g_autoptr(GArray) heap = tl_time_heap_new();
+  g_autoptr(TlTimeHeap) heap = tl_time_heap_new();
   g_autofree Member *members = g_new0(Member, run->threads->len);
   Sweep sweep = {run, groups, messages};
   for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++) {

@@ -24,7 +24,7 @@ struct TlSpoolReader {
   TlSpoolFacts facts;
   GArray *places;  /* TlSpoolPlace, by stream and sequence */
   GArray *streams; /* Stream */
-  GArray *due;     /* the streams, by the time of their next event */
+  TlTimeHeap *due; /* the streams, by the time of their next event */
   void **data;     /* by stream; apart, since another thread uses it */
   uint64_t first_tick, bytes_read;
   TlTime now;
@@ -175,7 +175,7 @@ void tl_spool_reader_free(TlSpoolReader *reader) {
     g_free(g_array_index(reader->streams, Stream, i).buffer);
   g_clear_pointer(&reader->places, g_array_unref);
   g_array_unref(reader->streams);
-  g_array_unref(reader->due);
+  tl_time_heap_free(reader->due);
   g_free(reader->data);
   if (reader->fd >= 0)
     close(reader->fd);
@@ -203,7 +203,7 @@ static void read_event(Stream *stream, TlSpoolEvent *event, char **payloads) {
 }
 
 void tl_spool_reader_fill(TlSpoolReader *reader, TlSpoolBatch *batch) {
-  GArray *due = reader->due;
+  TlTimeHeap *due = reader->due;
   TlSpoolEvent *event = batch->events;
   char *payloads = (char *)batch->payloads;
   const char *no_room = payloads + sizeof batch->payloads - TL_RAW_MOST_BYTES;
@@ -223,7 +223,7 @@ void tl_spool_reader_fill(TlSpoolReader *reader, TlSpoolBatch *batch) {
 
     TlTime next;
     if (G_UNLIKELY(!stream->data) && event->raw.type == TL_RAW_CUT)
-      g_array_set_size(due, 0);
+      due->len = 0;
     else if (G_LIKELY(look_ahead(reader, stream, &next)))
       tl_time_heap_postpone(due, next);
     else

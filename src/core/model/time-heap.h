@@ -11,25 +11,40 @@ typedef struct {
   void *item;
 } TlTimeHeapEntry;
 
-/* A GArray of TlTimeHeapEntry, with the earliest first. */
-static inline GArray *tl_time_heap_new(void) {
-  return g_array_new(false, false, sizeof(TlTimeHeapEntry));
+/* Not a GArray, which divides each time that it grows by one. */
+typedef struct {
+  TlTimeHeapEntry *entries; /* the earliest first */
+  uint32_t len, room;
+} TlTimeHeap;
+
+static inline TlTimeHeap *tl_time_heap_new(void) {
+  return g_new0(TlTimeHeap, 1);
 }
 
-static inline TlTimeHeapEntry *tl_time_heap_first(GArray *heap) {
-  return (TlTimeHeapEntry *)heap->data;
+static inline void tl_time_heap_free(TlTimeHeap *heap) {
+  g_free(heap->entries);
+  g_free(heap);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlTimeHeap, tl_time_heap_free)
+
+static inline TlTimeHeapEntry *tl_time_heap_first(TlTimeHeap *heap) {
+  return heap->entries;
 }
 
-static inline void tl_time_heap_add(GArray *heap, TlTime time, void *item) {
-  size_t place = heap->len;
-  TlTimeHeapEntry *entries = tl_time_heap_first(g_array_set_size(heap, heap->len + 1));
+static inline void tl_time_heap_add(TlTimeHeap *heap, TlTime time, void *item) {
+  if (G_UNLIKELY(heap->len == heap->room)) {
+    heap->room = MAX(2 * heap->room, 4);
+    heap->entries = g_renew(TlTimeHeapEntry, heap->entries, heap->room);
+  }
+  size_t place = heap->len++;
+  TlTimeHeapEntry *entries = heap->entries;
   for (; place > 0 && entries[(place - 1) / 2].time > time; place = (place - 1) / 2)
     entries[place] = entries[(place - 1) / 2];
   entries[place] = (TlTimeHeapEntry){time, item};
 }
 
 /* Gives the first item a new time. */
-static inline void tl_time_heap_postpone(GArray *heap, TlTime time) {
+static inline void tl_time_heap_postpone(TlTimeHeap *heap, TlTime time) {
   TlTimeHeapEntry *entries = tl_time_heap_first(heap);
   void *item = entries[0].item;
   size_t place = 0;
@@ -42,7 +57,7 @@ static inline void tl_time_heap_postpone(GArray *heap, TlTime time) {
   entries[place] = (TlTimeHeapEntry){time, item};
 }
 
-static inline void tl_time_heap_remove_first(GArray *heap) {
+static inline void tl_time_heap_remove_first(TlTimeHeap *heap) {
   *tl_time_heap_first(heap) = tl_time_heap_first(heap)[--heap->len];
   if (heap->len > 0)
     tl_time_heap_postpone(heap, tl_time_heap_first(heap)->time);

@@ -9,7 +9,7 @@ typedef struct {
 
 struct TlCrowd {
   TlTrack *track;
-  GArray *ends;
+  TlTimeHeap *ends;
   /* In order of arrival, those who outstay everyone that came before: each is the longest present
    * in turn. */
   GArray *elders;
@@ -58,7 +58,7 @@ void tl_crowd_add(TlCrowd *crowd, TlRange stay, uint32_t who) {
 
 void tl_crowd_finish(TlCrowd *crowd) {
   leave_until(crowd, TL_TIME_MAX);
-  g_array_unref(crowd->ends);
+  tl_time_heap_free(crowd->ends);
   g_array_unref(crowd->elders);
   g_free(crowd);
 }

@@ -154,7 +154,7 @@ static void merge_threads(Merge *merge, const TlLayer *source, MergeFunc func,
   guint n_threads = merge->lanes->run->threads->len;
   g_autofree TlTrackReader *readers = g_new(TlTrackReader, n_threads);
   g_autofree TlCrowd **crowds = merge->crowds = g_new0(TlCrowd *, merge->layer->n_tracks);
-  g_autoptr(GArray) heap = tl_time_heap_new();
+  g_autoptr(TlTimeHeap) heap = tl_time_heap_new();
   TlTime time = 0;
   for (TlThreadId id = 1; id < n_threads; id++) {
     readers[id] = tl_track_read_from(source->tracks[id], -1);

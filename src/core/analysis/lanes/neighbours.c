@@ -70,7 +70,7 @@ TlFoundWait tl_neighbours_woken(const TlRun *run, const TlLayer *activity, TlThr
 
 GArray *tl_neighbours_waiters(const TlRun *run, const TlLayer *activity, TlObjectId object,
                               TlTime time) {
-  g_autoptr(GArray) heap = tl_time_heap_new();
+  g_autoptr(TlTimeHeap) heap = tl_time_heap_new();
   for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++) {
     TlStretch stretch = tl_track_at(tl_layer_track(activity, id), time);
     if (stretch.value == object)

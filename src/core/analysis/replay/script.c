@@ -27,8 +27,8 @@ typedef struct {
   GCancellable *cancellable;
 } Author;
 
-static void add(Author *author, TlThreadId thread, TlAct act) {
-  g_array_append_val(author->script->acts[thread], act);
+G_ALWAYS_INLINE static inline void add(Author *author, TlThreadId thread, TlAct act) {
+  *tl_act_order_add(author->script->acts[thread]) = act;
 }
 
 static void depend(Author *author, TlThreadId thread, TlAct await, TlThreadId on, TlAct signal) {
@@ -235,7 +235,7 @@ static const TlAct *next_on_a_semaphore(const TlAct *act) {
 /* The least that lets every take come when it did. */
 static void find_units(TlScript *script) {
   g_autofree int64_t *lacking = g_new0(int64_t, script->run->objects->len);
-  g_autoptr(GArray) heap = tl_time_heap_new();
+  g_autoptr(TlTimeHeap) heap = tl_time_heap_new();
   for (TlThreadId id = 1; id < script->run->threads->len; id++) {
     const TlAct *act = next_on_a_semaphore((const TlAct *)script->acts[id]->data);
     tl_time_heap_add(heap, act->time, (void *)act);

@@ -41,7 +41,8 @@ typedef struct {
   uint32_t *shards; /* by object: 0, REMOVED, or how many it is split into */
   Place **split;
   uint32_t *events; /* 0, DONE, or the thread that awaits it */
-  GArray *working, *pausing, *spans;
+  TlTimeHeap *working, *pausing;
+  GArray *spans;
   GQueue ready;
   double now, worked;
   uint32_t cpus;
@@ -144,11 +145,12 @@ static bool acquire(Play *play, Player *player) {
 
 static void release(Play *play, Player *player) {
   Place *place = lock_of(play, player);
-  player->turn += play->shards[player->act->object] != 0;
+  uint32_t shards = play->shards[player->act->object];
+  player->turn += shards != 0;
   if (place->count == 0 || --place->count > 0)
     return;
-  play->places[player->act->object].held +=
-      ((TlTime)play->now - place->since) / MAX(play->shards[player->act->object], 1);
+  TlTime held = (TlTime)play->now - place->since;
+  play->places[player->act->object].held += G_UNLIKELY(shards) ? held / shards : held;
   for (bool more = true; more && place->waiters.head;) {
     Player *waiter = place->waiters.head->data;
     more = waiter->act->number;
@@ -275,12 +277,15 @@ static bool force(Play *play) {
 }
 
 static bool step(Play *play) {
-  GArray *working = play->working, *pausing = play->pausing;
+  TlTimeHeap *working = play->working, *pausing = play->pausing;
   double slice_end = admit_ready(play);
   if (!working->len && !pausing->len)
     return false;
-  double sharers = MAX(working->len, play->cpus);
-  double slowness = sharers / play->cpus, speed = play->cpus / sharers;
+  double slowness = 1, speed = 1;
+  if (working->len > play->cpus) {
+    slowness = (double)working->len / play->cpus;
+    speed = play->cpus / (double)working->len;
+  }
   double done =
       working->len
           ? play->now + MAX((double)tl_time_heap_first(working)->time - play->worked, 0) * slowness
@@ -291,7 +296,7 @@ static bool step(Play *play) {
   play->now = MIN(then, slice_end);
   if (slice_end < then)
     return true;
-  GArray *heap = wakes ? pausing : working;
+  TlTimeHeap *heap = wakes ? pausing : working;
   Player *player = tl_time_heap_first(heap)->item;
   tl_time_heap_remove_first(heap);
   player->settled &= !wakes;
@@ -347,7 +352,7 @@ TlSimulated tl_simulation_run(const TlScript *script, const GArray *changes,
   g_autofree uint32_t *shards = g_new0(uint32_t, n_objects);
   g_autofree Place **split = g_new0(Place *, n_objects);
   g_autofree uint32_t *events = g_new0(uint32_t, script->n_events);
-  g_autoptr(GArray) working = tl_time_heap_new(), pausing = tl_time_heap_new();
+  g_autoptr(TlTimeHeap) working = tl_time_heap_new(), pausing = tl_time_heap_new();
   g_autoptr(GArray) spans = g_array_new(false, false, sizeof(TlTime));
   Play play = {script, players, places,  shards, split,
                events, working, pausing, spans,  .cpus = MAX(run->cpus, 1)};
