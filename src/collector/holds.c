@@ -13,7 +13,7 @@ static uint32_t count_held(const TlRawLedger *ledger) {
   return count < TL_RAW_MOST_HELD ? count : TL_RAW_MOST_HELD;
 }
 
-static TlRawHeld remove_held(TlRawLedger *ledger, uint32_t index, uint32_t count) {
+TL_INLINE TlRawHeld remove_held(TlRawLedger *ledger, uint32_t index, uint32_t count) {
   TlRawHeld held = ledger->held[index];
   for (; index + 1 < count; index++)
     ledger->held[index] = ledger->held[index + 1];
@@ -59,7 +59,7 @@ void tl_holds_take(TlObject lock, uintptr_t site, uint64_t time) {
   tl_log_leave();
 }
 
-static TlRawHeld forget(const volatile void *lock) {
+TL_INLINE TlRawHeld forget(const volatile void *lock) {
   TlRawLedger *ledger = tl_self.ledger;
   uint32_t count = count_held(ledger);
   for (uint32_t index = count; index-- > 0;)
@@ -102,6 +102,8 @@ static void begin_awaited_release(TlRelease *release, TlRawHeld held) {
 
 void tl_holds_before_release(TlRelease *release) {
   TlObject lock = release->lock;
+  release->state = TL_RELEASE_UNSEEN;
+  release->awaited = false;
   if (!tl_log_enter(TL_RAW_RECORDING))
     return;
   TlRawHeld held = forget(lock.address);

@@ -41,10 +41,13 @@ TL_INLINE bool tl_holds_take_quickly(TlObject lock, uintptr_t site) {
   TlRawLedger *ledger = tl_self.ledger;
   uint32_t n_held = ledger->n_held;
   int16_t *until_sample = &ledger->sites[tl_holds_site(site)].until_sample;
-  if (TL_UNLIKELY(*until_sample <= 0 || n_held >= TL_RAW_MOST_HELD || tl_waiters_on(lock.address)))
+  if (TL_UNLIKELY(lock.flags & TL_RAW_SHARED || *until_sample <= 0 || n_held >= TL_RAW_MOST_HELD ||
+                  tl_waiters_on(lock.address)))
     return false;
   --*until_sample;
-  ledger->held[n_held] = (TlRawHeld){
+  TlRawHeld *held = ledger->held + n_held;
+  __asm__("" : "+r"(held)); /* or GCC works the address out for each field */
+  *held = (TlRawHeld){
       .lock = (uintptr_t)lock.address, .site = site, .kind = lock.kind, .flags = lock.flags};
   ledger->n_held = n_held + 1;
   return true;

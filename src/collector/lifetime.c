@@ -115,7 +115,8 @@ static void note_own_affinity(void) {
     tl_lifetime_note_affinity(pthread_self(), 0, &mask, (size_t)size);
 }
 
-void tl_lifetime_begin_created(TlRawLedger *ledger) {
+void tl_lifetime_begin_created(TlRawLedger *ledger, TlCaller root) {
+  tl_self.root = root;
   tl_self.number = ledger->start.thread;
   tl_self.routine = ledger->start.routine;
   /* glibc puts a thread's descriptor at the top of its stack. The margin is for what lies above. */

@@ -8,7 +8,7 @@
  * libc made itself. */
 void tl_lifetime_begin(void);
 /* Starts a thread on the stream that its creator claimed. */
-void tl_lifetime_begin_created(TlRawLedger *ledger);
+void tl_lifetime_begin_created(TlRawLedger *ledger, TlCaller root);
 /* Called in the child of a fork, any number of times. */
 void tl_lifetime_forked(void);
 /* Writes that the calling thread ends the process. */

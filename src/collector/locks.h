@@ -28,19 +28,14 @@ static inline bool tl_locks_is_taken(int error) {
   return error == 0 || error == EOWNERDEAD;
 }
 
-TL_INLINE void tl_locks_taken(TlObject lock) {
-  uintptr_t site = (uintptr_t)__builtin_return_address(0);
-  if (TL_UNLIKELY(!tl_log_is_recording() || lock.flags & TL_RAW_SHARED ||
-                  !tl_holds_take_quickly(lock, site)))
-    tl_holds_take(lock, site, 0);
-}
-
 #pragma GCC visibility push(hidden)
 /* Whether the thread records, once it has caught up with the gate. */
 bool tl_locks_catch_up(void);
 /* Ends a wait for a lock, by a call that gave this error number. */
 void tl_locks_end_wait(TlWait *wait, int error);
 #pragma GCC visibility pop
+
+#define TL_SITE ((uintptr_t)__builtin_return_address(0))
 
 TL_INLINE bool tl_locks_recording(void) {
   return TL_LIKELY(tl_log_is_recording()) ||
@@ -49,58 +44,103 @@ TL_INLINE bool tl_locks_recording(void) {
 
 #define TL_SAME_ERROR(result) (result)
 
-/* The body of a wrapper that takes lock by call, unless attempt, which gives an error number, takes
- * it first. to_error turns the call's result into an error number, and success is 0 for both.
+/* A part of a wrapper that the wrapper ends by calling, and so has the wrapper's caller as its own.
+ * Keeping it apart spares a lock that is free the stores of a large frame. */
+#define TL_TAIL static __attribute__((noinline)) int
+
+/* Defines a wrapper that goes on with name_recorded(), or else with name_unseen(). */
+#define TL_LOCKS_WRAPPER(name, parameters, arguments)                                              \
+  TL_TAIL name##_catching_up(TL_LIST parameters) {                                                 \
+    (void)TL_REAL(name);                                                                           \
+    return tl_locks_catch_up() ? name##_recorded(TL_LIST arguments)                                \
+                               : name##_unseen(TL_LIST arguments);                                 \
+  }                                                                                                \
+  TL_WRAPPER int name(TL_LIST parameters) {                                                        \
+    uint32_t gate = tl_process_gate();                                                             \
+    if (TL_LIKELY(gate == tl_self.gate))                                                           \
+      return name##_recorded(TL_LIST arguments);                                                   \
+    if (TL_LIKELY((gate & TL_RAW_MODE_MASK) == TL_RAW_PAUSED))                                     \
+      return name##_unseen(TL_LIST arguments);                                                     \
+    return name##_catching_up(TL_LIST arguments);                                                  \
+  }
+
+/* Defines a wrapper that takes lock by the real call, unless attempt, which gives an error number,
+ * takes it first. to_error turns the call's result into an error number, and success is 0 for both.
  * During a pause there is no attempt, and only a call that outlasts the pause counts as a wait. */
-#define TL_LOCKS_TAKE(lock, attempt, call, to_error)                                               \
-  do {                                                                                             \
-    if (TL_UNLIKELY(!tl_locks_recording())) {                                                      \
-      int unseen = (call);                                                                         \
-      if (TL_UNLIKELY(tl_process_mode() == TL_RAW_RECORDING && tl_self.ledger))                    \
-        tl_locks_end_wait(&(TlWait){.caller = TL_CALLER, .object = (lock)}, to_error(unseen));     \
-      return unseen;                                                                               \
-    }                                                                                              \
-    __builtin_prefetch(                                                                            \
-        (const void *)tl_waiters_entry((lock).address)); /* along with the lock's line */          \
-    int attempted = (attempt);                                                                     \
-    if (TL_LIKELY(tl_locks_is_taken(attempted))) {                                                 \
-      tl_locks_taken(lock);                                                                        \
-      return attempted;                                                                            \
-    }                                                                                              \
-    TlWait wait = {.caller = TL_CALLER, .object = (lock)};                                         \
+#define TL_LOCKS_TAKER(name, parameters, arguments, lock, attempt, to_error)                       \
+  TL_TAIL name##_resumed(TL_LIST parameters, int result) {                                         \
+    if (tl_self.ledger)                                                                            \
+      tl_locks_end_wait(&(TlWait){.caller = TL_CALLER_OF(#name), .object = (lock)},                \
+                        to_error(result));                                                         \
+    return result;                                                                                 \
+  }                                                                                                \
+  TL_TAIL name##_noted(TL_LIST parameters, int result) {                                           \
+    tl_holds_take(lock, TL_SITE, 0);                                                               \
+    return result;                                                                                 \
+  }                                                                                                \
+  TL_TAIL name##_waiting(TL_LIST parameters) {                                                     \
+    TlWait wait = {.caller = TL_CALLER_OF(#name), .object = (lock)};                               \
     tl_wait_begin(&wait);                                                                          \
-    int result = (call);                                                                           \
+    int result = tl_real.name(TL_LIST arguments);                                                  \
     tl_locks_end_wait(&wait, to_error(result));                                                    \
     return result;                                                                                 \
-  } while (0)
+  }                                                                                                \
+  TL_TAIL name##_unseen(TL_LIST parameters) {                                                      \
+    int result = tl_real.name(TL_LIST arguments);                                                  \
+    if (TL_UNLIKELY(tl_process_mode() == TL_RAW_RECORDING))                                        \
+      return name##_resumed(TL_LIST arguments, result);                                            \
+    return result;                                                                                 \
+  }                                                                                                \
+  TL_TAIL name##_recorded(TL_LIST parameters) {                                                    \
+    /* It comes along with the lock's line. */                                                     \
+    __builtin_prefetch((const void *)tl_waiters_entry((lock).address));                            \
+    int error = (attempt);                                                                         \
+    if (TL_UNLIKELY(error))                                                                        \
+      return tl_locks_is_taken(error) ? name##_noted(TL_LIST arguments, error)                     \
+                                      : name##_waiting(TL_LIST arguments);                         \
+    return TL_LIKELY(tl_holds_take_quickly(lock, TL_SITE)) ? 0                                     \
+                                                           : name##_noted(TL_LIST arguments, 0);   \
+  }                                                                                                \
+  TL_LOCKS_WRAPPER(name, parameters, arguments)
 
 /* The body of a wrapper of a try form. */
 #define TL_LOCKS_TRY(lock, call, to_error)                                                         \
   do {                                                                                             \
     int result = (call);                                                                           \
-    if (tl_locks_is_taken(to_error(result)) && tl_locks_recording())                               \
-      tl_locks_taken(lock);                                                                        \
+    if (tl_locks_is_taken(to_error(result)) && tl_locks_recording() &&                             \
+        !tl_holds_take_quickly(lock, TL_SITE))                                                     \
+      tl_holds_take(lock, TL_SITE, 0);                                                             \
     return result;                                                                                 \
   } while (0)
 
-/* The body of a wrapper that releases lock by call. */
-#define TL_LOCKS_RELEASE(lock, call)                                                               \
-  do {                                                                                             \
-    if (TL_UNLIKELY(!tl_locks_recording()))                                                        \
-      return (call);                                                                               \
-    TlObject released = (lock);                                                                    \
-    if (TL_UNLIKELY(released.flags || !tl_holds_release_quickly(released.address))) {              \
-      TlRelease release = {TL_CALLER, released};                                                   \
-      tl_holds_before_release(&release);                                                           \
-      int result = (call);                                                                         \
-      tl_holds_after_release(&release);                                                            \
-      return result;                                                                               \
-    }                                                                                              \
-    int result = (call);                                                                           \
-    if (TL_UNLIKELY(tl_waiters_on(released.address)))                                              \
-      tl_holds_released(TL_CALLER, released);                                                      \
+/* Defines a wrapper that releases the lock that is its one parameter, object. */
+#define TL_LOCKS_RELEASER(name, parameter, described)                                              \
+  TL_TAIL name##_noted(parameter) {                                                                \
+    TlRelease release;                                                                             \
+    release.caller = TL_CALLER_OF(#name);                                                          \
+    release.lock = (described);                                                                    \
+    tl_holds_before_release(&release);                                                             \
+    int result = tl_real.name(object);                                                             \
+    tl_holds_after_release(&release);                                                              \
     return result;                                                                                 \
-  } while (0)
+  }                                                                                                \
+  TL_TAIL name##_overtaken(TlObject released, int result) {                                        \
+    tl_holds_released(TL_CALLER_OF(#name), released);                                              \
+    return result;                                                                                 \
+  }                                                                                                \
+  TL_INLINE int name##_unseen(parameter) {                                                         \
+    return tl_real.name(object);                                                                   \
+  }                                                                                                \
+  TL_TAIL name##_recorded(parameter) {                                                             \
+    TlObject released = (described);                                                               \
+    if (TL_UNLIKELY(released.flags || !tl_holds_release_quickly(object)))                          \
+      return name##_noted(object);                                                                 \
+    int result = tl_real.name(object);                                                             \
+    if (TL_UNLIKELY(tl_waiters_on(object)))                                                        \
+      return name##_overtaken((TlObject){object, released.kind}, result);                          \
+    return result;                                                                                 \
+  }                                                                                                \
+  TL_LOCKS_WRAPPER(name, (parameter), (object))
 
 /* The bodies of wrappers that begin and end the life of an object of any kind. */
 #define TL_OBJECT_INIT(object, call)                                                               \

@@ -139,7 +139,7 @@ static bool interrupts_writing(uintptr_t frame) {
   return frame < tl_self.busy || frame < tl_self.stack_low || frame >= tl_self.stack_high;
 }
 
-static __attribute__((noinline)) bool prepare(uint32_t mode, uintptr_t frame) {
+bool tl_log_prepare(uint32_t mode, uintptr_t frame) {
   if (!tl_process_connect() || tl_process_mode() == TL_RAW_STOPPED)
     return false;
   if (tl_self.busy && interrupts_writing(frame)) {
@@ -157,14 +157,4 @@ static __attribute__((noinline)) bool prepare(uint32_t mode, uintptr_t frame) {
     tl_self.gate = gate;
   }
   return (gate & TL_RAW_MODE_MASK) <= mode;
-}
-
-bool tl_log_enter(uint32_t mode) {
-  uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
-  if (TL_UNLIKELY(!tl_log_is_recording() || tl_self.busy || tl_self.image != *tl_process.image) &&
-      !prepare(mode, frame))
-    return false;
-  tl_self.busy = frame;
-  atomic_signal_fence(memory_order_seq_cst);
-  return true;
 }

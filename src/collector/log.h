@@ -9,6 +9,12 @@
 
 #include <string.h>
 
+/* The state of a wrapper's caller at the call. */
+typedef struct {
+  uintptr_t pc, sp, fp;
+  const char *called;
+} TlCaller;
+
 typedef struct {
   /* The gate's value while the thread records; anything else sends a wrapper down its slow path. */
   uint32_t gate;
@@ -20,6 +26,7 @@ typedef struct {
   uint32_t forked_by;
   uintptr_t busy; /* the frame that is writing, or 0 */
   uintptr_t stack_low, stack_high;
+  TlCaller root; /* the caller of its routine, if it was made by a wrapper */
   uint64_t cpu_time_due;
   uint64_t routine;
   void *once; /* the one-time initialisation that it is entering */
@@ -39,9 +46,8 @@ typedef struct {
 #pragma GCC visibility push(hidden)
 extern _Thread_local TlSelf tl_self __attribute__((tls_model("initial-exec")));
 
-/* Starts the thread, and before it the process, if need be. With TL_RAW_RECORDING it fails during a
- * pause; with TL_RAW_PAUSED only when stopped. */
-bool tl_log_enter(uint32_t mode);
+/* The slow path of tl_log_enter(). */
+bool tl_log_prepare(uint32_t mode, uintptr_t frame);
 
 /* Room for an event of this many bytes, or NULL if it must be dropped. */
 void *tl_log_reserve_slowly(size_t size);
@@ -49,8 +55,7 @@ void *tl_log_reserve_slowly(size_t size);
 bool tl_log_write_payload(TlRawEvent event, const void *first, size_t first_size,
                           const void *second, size_t second_size);
 /* Enters, writes an event with the time and the caller's stack, and leaves. */
-struct TlCaller;
-void tl_log_note(uint32_t mode, const struct TlCaller *caller, TlRawEvent event);
+void tl_log_note(uint32_t mode, const TlCaller *caller, TlRawEvent event);
 
 /* A stream for a thread that is about to start, or NULL. */
 TlRawLedger *tl_log_claim_stream(void);
@@ -64,6 +69,18 @@ void tl_log_release_stream(void);
 
 static inline bool tl_log_is_recording(void) {
   return tl_process_gate() == tl_self.gate;
+}
+
+/* Starts the thread, and before it the process, if need be. With TL_RAW_RECORDING it fails during a
+ * pause; with TL_RAW_PAUSED only when stopped. */
+TL_INLINE bool tl_log_enter(uint32_t mode) {
+  uintptr_t frame = (uintptr_t)__builtin_dwarf_cfa();
+  if (TL_UNLIKELY(!tl_log_is_recording() || tl_self.busy || tl_self.image != *tl_process.image) &&
+      !tl_log_prepare(mode, frame))
+    return false;
+  tl_self.busy = frame;
+  atomic_signal_fence(memory_order_seq_cst);
+  return true;
 }
 
 static inline void tl_log_leave(void) {

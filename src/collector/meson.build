@@ -41,11 +41,14 @@ collector = shared_library(
     'wrap-threads.c',
   ),
   c_args: cc.get_supported_arguments(
+    # Many Intel processors decode a branch slowly if it crosses such a boundary.
+    '-Wa,-mbranches-within-32B-boundaries',
     '-U_FORTIFY_SOURCE',
     '-U_FILE_OFFSET_BITS',
     '-fasynchronous-unwind-tables',
     '-fno-delete-null-pointer-checks',
     '-fno-plt',
+    '-foptimize-sibling-calls',
     '-Wno-nonnull-compare',
   ),
   gnu_symbol_visibility: 'hidden',

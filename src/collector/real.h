@@ -97,6 +97,7 @@ void tl_real_resolve(void);
 #define TL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 #define TL_REAL(name) (TL_LIKELY(tl_real.name) ? tl_real.name : (tl_real_resolve(), tl_real.name))
+#define TL_LIST(...) __VA_ARGS__
 #define TL_WRAPPER __attribute__((visibility("default")))
 /* For code that must become part of a wrapper, to see the wrapper's caller as its own. */
 #define TL_INLINE static inline __attribute__((always_inline))

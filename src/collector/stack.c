@@ -88,7 +88,8 @@ TL_INLINE uintptr_t strip_signature(uintptr_t pc) {
 }
 
 /* Returns the stack's hash, and writes the modules that turn up. With frames, which are in the log,
- * it writes nothing else, and stores the return addresses and their count. */
+ * it writes nothing else, and stores the return addresses and their count. Without, it stops at the
+ * thread's root, since what lies beyond is always the same. */
 TL_INLINE uint64_t walk(const TlCaller *caller, uint64_t generation, uint64_t *frames,
                         uint64_t *depth) {
   uintptr_t pc = caller->pc, sp = caller->sp, fp = caller->fp;
@@ -105,7 +106,7 @@ TL_INLINE uint64_t walk(const TlCaller *caller, uint64_t generation, uint64_t *f
       frames[(*depth)++] = pc;
 
     uintptr_t top = (rule.flags & TL_RULE_FROM_FP ? fp : sp) + words(rule.top);
-    if (!(rule.flags & TL_RULE_KNOWN) ||
+    if ((!frames && top == tl_self.root.sp) || !(rule.flags & TL_RULE_KNOWN) ||
         (rule.flags & TL_RULE_INDIRECT && !fetch(&readable, top, &top)) || top <= sp ||
         !fetch(&readable, top + words(rule.return_address), &pc) ||
         (rule.flags & TL_RULE_SAVES_FP &&
@@ -117,6 +118,7 @@ TL_INLINE uint64_t walk(const TlCaller *caller, uint64_t generation, uint64_t *f
 }
 
 static __attribute__((noinline)) uint32_t define(const TlCaller *caller, uint64_t generation) {
+  walk(&tl_self.root, generation, NULL, NULL);
   size_t name_size = strlen(caller->called) + 1;
   TlRawEvent *event =
       tl_log_reserve(tl_log_round_size(sizeof *event + 8 * TL_RAW_MOST_FRAMES + name_size));

@@ -3,12 +3,6 @@
 
 #include "collector/log.h"
 
-/* The state of a wrapper's caller at the call. */
-typedef struct TlCaller {
-  uintptr_t pc, sp, fp;
-  const char *called;
-} TlCaller;
-
 /* For a wrapper, or TL_INLINE code within one. called is the wrapper's name. */
 #define TL_CALLER_OF(called)                                                                       \
   (&(const TlCaller){(uintptr_t)__builtin_return_address(0), (uintptr_t)__builtin_dwarf_cfa(),     \

@@ -111,11 +111,17 @@ static bool is_ours(const stack_t *stack) {
   return ticker && stack->ss_sp == ticker->stack;
 }
 
-/* Unless the thread has one of its own. */
+/* Unless the thread has one of its own. Few do, so setting it and asking are one call. */
+static bool set_stack(stack_t wanted) {
+  stack_t found = {0};
+  long error = TL_KERNEL(sigaltstack, &wanted, &found);
+  if (!error && !(found.ss_flags & SS_DISABLE) && !is_ours(&found))
+    error = TL_KERNEL(sigaltstack, &found, NULL);
+  return !error;
+}
+
 static bool provide_stack(void) {
-  stack_t found = {0}, ours = {.ss_sp = ((Ticker *)tl_self.ticker)->stack, .ss_size = STACK_BYTES};
-  return TL_KERNEL(sigaltstack, NULL, &found) == 0 &&
-         (!(found.ss_flags & SS_DISABLE) || TL_KERNEL(sigaltstack, &ours, NULL) == 0);
+  return set_stack((stack_t){.ss_sp = ((Ticker *)tl_self.ticker)->stack, .ss_size = STACK_BYTES});
 }
 
 void tl_ticker_start(void) {
@@ -145,12 +151,10 @@ static void delete_timer(Ticker *ticker) {
 
 void tl_ticker_stop(void) {
   Ticker *ticker = tl_self.ticker;
-  stack_t found = {0};
   if (!ticker || tl_process.confined)
     return;
   delete_timer(ticker);
-  if (TL_KERNEL(sigaltstack, NULL, &found) != 0 ||
-      (is_ours(&found) && TL_KERNEL(sigaltstack, &(stack_t){.ss_flags = SS_DISABLE}, NULL) != 0))
+  if (!set_stack((stack_t){.ss_flags = SS_DISABLE}))
     return;
   tl_self.ticker = NULL;
   ticker->image = 0;

@@ -12,7 +12,7 @@
 extern __attribute__((visibility("hidden"))) _Atomic uint32_t tl_waiters[1 << TL_WAITERS_BITS];
 
 static inline _Atomic uint32_t *tl_waiters_entry(const volatile void *object) {
-  return &tl_waiters[(uintptr_t)object * UINT64_C(0x9e3779b97f4a7c15) >> (64 - TL_WAITERS_BITS)];
+  return &tl_waiters[(uint32_t)(uintptr_t)object * 0x9e3779b1U >> (32 - TL_WAITERS_BITS)];
 }
 
 static inline uint32_t tl_waiters_on(const volatile void *object) {

@@ -2,20 +2,10 @@
 
 #include "collector/holds.h"
 #include "collector/lifetime.h"
-#include "collector/mappings.h"
 
 #include <errno.h>
 
 _Atomic uint32_t tl_waiters[1 << TL_WAITERS_BITS];
-
-TlRawEvent tl_wait_event(TlRawType type, TlObject object) {
-  if (TL_UNLIKELY(object.flags & TL_RAW_SHARED) && !tl_mappings_announce((uintptr_t)object.address))
-    object.flags &= (uint8_t)~TL_RAW_SHARED;
-  return (TlRawEvent){.type = (uint8_t)type,
-                      .kind = object.kind,
-                      .flags = object.flags,
-                      .object = (uintptr_t)object.address};
-}
 
 void tl_wait_note(const TlCaller *caller, TlRawType type, TlObject object) {
   if (!tl_log_enter(TL_RAW_RECORDING))

@@ -12,17 +12,15 @@ static TlRawOutcome outcome_of(bool failed) {
   return !failed ? TL_RAW_DONE : errno == EINTR ? TL_RAW_INTERRUPTED : TL_RAW_TIMED_OUT;
 }
 
-#define LIST(...) __VA_ARGS__
-
 /* may_block, before and collect are of the arguments, and the last two also of result and call. */
 #define CALL(Type, name, parameters, arguments, may_block, kind, fd, before, collect, failed)      \
-  TL_WRAPPER Type name(LIST parameters) {                                                          \
+  TL_WRAPPER Type name(TL_LIST parameters) {                                                       \
     if (!tl_call_is_watched() || !(may_block))                                                     \
-      return TL_REAL(name)(LIST arguments);                                                        \
+      return TL_REAL(name)(TL_LIST arguments);                                                     \
     TlCall call = {TL_CALLER};                                                                     \
     before;                                                                                        \
     tl_call_begin(&call, kind);                                                                    \
-    Type result = TL_REAL(name)(LIST arguments);                                                   \
+    Type result = TL_REAL(name)(TL_LIST arguments);                                                \
     if (TL_UNLIKELY(tl_call_blocked(&call, fd))) {                                                 \
       collect;                                                                                     \
       tl_call_write(&call, kind, fd, failed);                                                      \
@@ -35,8 +33,8 @@ static TlRawOutcome outcome_of(bool failed) {
        tl_channels_signal(call.caller, fd, direction),                                             \
        tl_channels_collect(fd, direction, &call.mail), failed)
 #define TRANSFER(name, direction, parameters, arguments)                                           \
-  ON_CHANNEL(ssize_t, name, direction, fd, true, (int fd, LIST parameters), (fd, LIST arguments),  \
-             outcome_of(result < 0))
+  ON_CHANNEL(ssize_t, name, direction, fd, true, (int fd, TL_LIST parameters),                     \
+             (fd, TL_LIST arguments), outcome_of(result < 0))
 #define ON_FILE(Type, name, parameters, arguments)                                                 \
   CALL(Type, name, parameters, arguments, true, TL_RAW_DEVICE, fd, , , outcome_of(result < 0))
 #define PLAIN(Type, name, kind, parameters, arguments)                                             \

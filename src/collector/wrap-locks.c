@@ -24,30 +24,22 @@ TL_INLINE int attempt_mutex(pthread_mutex_t *mutex) {
   return tl_real.pthread_mutex_trylock(mutex);
 }
 
-TL_WRAPPER int pthread_mutex_lock(pthread_mutex_t *mutex) {
-  TL_LOCKS_TAKE(tl_locks_mutex(mutex), attempt_mutex(mutex), TL_REAL(pthread_mutex_lock)(mutex),
-                TL_SAME_ERROR);
-}
+TL_LOCKS_TAKER(pthread_mutex_lock, (pthread_mutex_t * mutex), (mutex), tl_locks_mutex(mutex),
+               attempt_mutex(mutex), TL_SAME_ERROR)
 
-TL_WRAPPER int pthread_mutex_timedlock(pthread_mutex_t *mutex, const struct timespec *deadline) {
-  TL_LOCKS_TAKE(tl_locks_mutex(mutex), attempt_mutex(mutex),
-                TL_REAL(pthread_mutex_timedlock)(mutex, deadline), TL_SAME_ERROR);
-}
+TL_LOCKS_TAKER(pthread_mutex_timedlock, (pthread_mutex_t * mutex, const struct timespec *deadline),
+               (mutex, deadline), tl_locks_mutex(mutex), attempt_mutex(mutex), TL_SAME_ERROR)
 
-TL_WRAPPER int pthread_mutex_clocklock(pthread_mutex_t *mutex, clockid_t clock,
-                                       const struct timespec *deadline) {
-  TL_LOCKS_TAKE(tl_locks_mutex(mutex),
-                tl_wait_accepts(clock, deadline) ? attempt_mutex(mutex) : EINVAL,
-                TL_REAL(pthread_mutex_clocklock)(mutex, clock, deadline), TL_SAME_ERROR);
-}
+TL_LOCKS_TAKER(pthread_mutex_clocklock,
+               (pthread_mutex_t * mutex, clockid_t clock, const struct timespec *deadline),
+               (mutex, clock, deadline), tl_locks_mutex(mutex),
+               tl_wait_accepts(clock, deadline) ? attempt_mutex(mutex) : EINVAL, TL_SAME_ERROR)
 
 TL_WRAPPER int pthread_mutex_trylock(pthread_mutex_t *mutex) {
   TL_LOCKS_TRY(tl_locks_mutex(mutex), TL_REAL(pthread_mutex_trylock)(mutex), TL_SAME_ERROR);
 }
 
-TL_WRAPPER int pthread_mutex_unlock(pthread_mutex_t *mutex) {
-  TL_LOCKS_RELEASE(tl_locks_mutex(mutex), TL_REAL(pthread_mutex_unlock)(mutex));
-}
+TL_LOCKS_RELEASER(pthread_mutex_unlock, pthread_mutex_t *object, tl_locks_mutex(object))
 
 TL_WRAPPER int pthread_mutex_init(pthread_mutex_t *mutex, const pthread_mutexattr_t *attributes) {
   TL_OBJECT_INIT(tl_locks_mutex(mutex), TL_REAL(pthread_mutex_init)(mutex, attributes));
@@ -57,23 +49,18 @@ TL_WRAPPER int pthread_mutex_destroy(pthread_mutex_t *mutex) {
   TL_OBJECT_DESTROY(tl_locks_mutex(mutex), TL_REAL(pthread_mutex_destroy)(mutex));
 }
 
-TL_WRAPPER int mtx_lock(mtx_t *mutex) {
-  TL_LOCKS_TAKE(tl_locks_mutex(mutex), tl_locks_c11_error(tl_real.mtx_trylock(mutex)),
-                TL_REAL(mtx_lock)(mutex), tl_locks_c11_error);
-}
+TL_LOCKS_TAKER(mtx_lock, (mtx_t * mutex), (mutex), tl_locks_mutex(mutex),
+               tl_locks_c11_error(tl_real.mtx_trylock(mutex)), tl_locks_c11_error)
 
-TL_WRAPPER int mtx_timedlock(mtx_t *mutex, const struct timespec *deadline) {
-  TL_LOCKS_TAKE(tl_locks_mutex(mutex), tl_locks_c11_error(tl_real.mtx_trylock(mutex)),
-                TL_REAL(mtx_timedlock)(mutex, deadline), tl_locks_c11_error);
-}
+TL_LOCKS_TAKER(mtx_timedlock, (mtx_t * mutex, const struct timespec *deadline), (mutex, deadline),
+               tl_locks_mutex(mutex), tl_locks_c11_error(tl_real.mtx_trylock(mutex)),
+               tl_locks_c11_error)
 
 TL_WRAPPER int mtx_trylock(mtx_t *mutex) {
   TL_LOCKS_TRY(tl_locks_mutex(mutex), TL_REAL(mtx_trylock)(mutex), tl_locks_c11_error);
 }
 
-TL_WRAPPER int mtx_unlock(mtx_t *mutex) {
-  TL_LOCKS_RELEASE(tl_locks_mutex(mutex), TL_REAL(mtx_unlock)(mutex));
-}
+TL_LOCKS_RELEASER(mtx_unlock, mtx_t *object, tl_locks_mutex(object))
 
 TL_WRAPPER int mtx_init(mtx_t *mutex, int type) {
   TL_OBJECT_INIT(tl_locks_mutex(mutex), TL_REAL(mtx_init)(mutex, type));
@@ -89,25 +76,19 @@ static TlObject rwlock(const pthread_rwlock_t *lock, uint8_t flags) {
 }
 
 #define RWLOCK_WRAPPERS(mode, flags)                                                               \
-  TL_WRAPPER int pthread_rwlock_##mode(pthread_rwlock_t *lock) {                                   \
-    TL_LOCKS_TAKE(rwlock(lock, flags), tl_real.pthread_rwlock_try##mode(lock),                     \
-                  TL_REAL(pthread_rwlock_##mode)(lock), TL_SAME_ERROR);                            \
-  }                                                                                                \
-  TL_WRAPPER int pthread_rwlock_timed##mode(pthread_rwlock_t *lock,                                \
-                                            const struct timespec *deadline) {                     \
-    TL_LOCKS_TAKE(rwlock(lock, flags),                                                             \
-                  tl_wait_accepts(CLOCK_REALTIME, deadline)                                        \
-                      ? tl_real.pthread_rwlock_try##mode(lock)                                     \
-                      : EINVAL,                                                                    \
-                  TL_REAL(pthread_rwlock_timed##mode)(lock, deadline), TL_SAME_ERROR);             \
-  }                                                                                                \
-  TL_WRAPPER int pthread_rwlock_clock##mode(pthread_rwlock_t *lock, clockid_t clock,               \
-                                            const struct timespec *deadline) {                     \
-    TL_LOCKS_TAKE(rwlock(lock, flags),                                                             \
-                  tl_wait_accepts(clock, deadline) ? tl_real.pthread_rwlock_try##mode(lock)        \
-                                                   : EINVAL,                                       \
-                  TL_REAL(pthread_rwlock_clock##mode)(lock, clock, deadline), TL_SAME_ERROR);      \
-  }                                                                                                \
+  TL_LOCKS_TAKER(pthread_rwlock_##mode, (pthread_rwlock_t * lock), (lock), rwlock(lock, flags),    \
+                 tl_real.pthread_rwlock_try##mode(lock), TL_SAME_ERROR)                            \
+  TL_LOCKS_TAKER(                                                                                  \
+      pthread_rwlock_timed##mode, (pthread_rwlock_t * lock, const struct timespec *deadline),      \
+      (lock, deadline), rwlock(lock, flags),                                                       \
+      tl_wait_accepts(CLOCK_REALTIME, deadline) ? tl_real.pthread_rwlock_try##mode(lock) : EINVAL, \
+      TL_SAME_ERROR)                                                                               \
+  TL_LOCKS_TAKER(pthread_rwlock_clock##mode,                                                       \
+                 (pthread_rwlock_t * lock, clockid_t clock, const struct timespec *deadline),      \
+                 (lock, clock, deadline), rwlock(lock, flags),                                     \
+                 tl_wait_accepts(clock, deadline) ? tl_real.pthread_rwlock_try##mode(lock)         \
+                                                  : EINVAL,                                        \
+                 TL_SAME_ERROR)                                                                    \
   TL_WRAPPER int pthread_rwlock_try##mode(pthread_rwlock_t *lock) {                                \
     TL_LOCKS_TRY(rwlock(lock, flags), TL_REAL(pthread_rwlock_try##mode)(lock), TL_SAME_ERROR);     \
   }
@@ -115,9 +96,7 @@ static TlObject rwlock(const pthread_rwlock_t *lock, uint8_t flags) {
 RWLOCK_WRAPPERS(rdlock, TL_RAW_READER)
 RWLOCK_WRAPPERS(wrlock, 0)
 
-TL_WRAPPER int pthread_rwlock_unlock(pthread_rwlock_t *lock) {
-  TL_LOCKS_RELEASE(rwlock(lock, 0), TL_REAL(pthread_rwlock_unlock)(lock));
-}
+TL_LOCKS_RELEASER(pthread_rwlock_unlock, pthread_rwlock_t *object, rwlock(object, 0))
 
 TL_WRAPPER int pthread_rwlock_init(pthread_rwlock_t *lock, const pthread_rwlockattr_t *attributes) {
   TL_OBJECT_INIT(rwlock(lock, 0), TL_REAL(pthread_rwlock_init)(lock, attributes));
@@ -133,18 +112,14 @@ static TlObject spinlock(const pthread_spinlock_t *lock) {
                     tl_waiters_on(lock) & TL_WAITERS_ORDERED ? TL_RAW_SHARED : 0};
 }
 
-TL_WRAPPER int pthread_spin_lock(pthread_spinlock_t *lock) {
-  TL_LOCKS_TAKE(spinlock(lock), tl_real.pthread_spin_trylock(lock),
-                TL_REAL(pthread_spin_lock)(lock), TL_SAME_ERROR);
-}
+TL_LOCKS_TAKER(pthread_spin_lock, (pthread_spinlock_t * lock), (lock), spinlock(lock),
+               tl_real.pthread_spin_trylock(lock), TL_SAME_ERROR)
 
 TL_WRAPPER int pthread_spin_trylock(pthread_spinlock_t *lock) {
   TL_LOCKS_TRY(spinlock(lock), TL_REAL(pthread_spin_trylock)(lock), TL_SAME_ERROR);
 }
 
-TL_WRAPPER int pthread_spin_unlock(pthread_spinlock_t *lock) {
-  TL_LOCKS_RELEASE(spinlock(lock), TL_REAL(pthread_spin_unlock)(lock));
-}
+TL_LOCKS_RELEASER(pthread_spin_unlock, pthread_spinlock_t *object, spinlock(object))
 
 TL_WRAPPER int pthread_spin_init(pthread_spinlock_t *lock, int shared) {
   if (shared)

@@ -8,7 +8,7 @@ static void *start_posix(void *data) {
   TlRawLedger *ledger = data;
   void *(*routine)(void *) = (void *(*)(void *))ledger->start.routine;
   void *argument = (void *)ledger->start.argument;
-  tl_lifetime_begin_created(ledger);
+  tl_lifetime_begin_created(ledger, *TL_CALLER);
   return routine(argument);
 }
 
@@ -16,7 +16,7 @@ static int start_c11(void *data) {
   TlRawLedger *ledger = data;
   thrd_start_t routine = (thrd_start_t)ledger->start.routine;
   void *argument = (void *)ledger->start.argument;
-  tl_lifetime_begin_created(ledger);
+  tl_lifetime_begin_created(ledger, *TL_CALLER);
   return routine(argument);
 }
 
