@@ -44,13 +44,9 @@ TL_INLINE bool tl_locks_recording(void) {
 
 #define TL_SAME_ERROR(result) (result)
 
-/* A part of a wrapper that the wrapper ends by calling, and so has the wrapper's caller as its own.
- * Keeping it apart spares a lock that is free the stores of a large frame. */
-#define TL_TAIL static __attribute__((noinline)) int
-
 /* Defines a wrapper that goes on with name_recorded(), or else with name_unseen(). */
 #define TL_LOCKS_WRAPPER(name, parameters, arguments)                                              \
-  TL_TAIL name##_catching_up(TL_LIST parameters) {                                                 \
+  TL_TAIL int name##_catching_up(TL_LIST parameters) {                                             \
     (void)TL_REAL(name);                                                                           \
     return tl_locks_catch_up() ? name##_recorded(TL_LIST arguments)                                \
                                : name##_unseen(TL_LIST arguments);                                 \
@@ -68,30 +64,30 @@ TL_INLINE bool tl_locks_recording(void) {
  * takes it first. to_error turns the call's result into an error number, and success is 0 for both.
  * During a pause there is no attempt, and only a call that outlasts the pause counts as a wait. */
 #define TL_LOCKS_TAKER(name, parameters, arguments, lock, attempt, to_error)                       \
-  TL_TAIL name##_resumed(TL_LIST parameters, int result) {                                         \
+  TL_TAIL int name##_resumed(TL_LIST parameters, int result) {                                     \
     if (tl_self.ledger)                                                                            \
       tl_locks_end_wait(&(TlWait){.caller = TL_CALLER_OF(#name), .object = (lock)},                \
                         to_error(result));                                                         \
     return result;                                                                                 \
   }                                                                                                \
-  TL_TAIL name##_noted(TL_LIST parameters, int result) {                                           \
+  TL_TAIL int name##_noted(TL_LIST parameters, int result) {                                       \
     tl_holds_take(lock, TL_SITE, 0);                                                               \
     return result;                                                                                 \
   }                                                                                                \
-  TL_TAIL name##_waiting(TL_LIST parameters) {                                                     \
+  TL_TAIL int name##_waiting(TL_LIST parameters) {                                                 \
     TlWait wait = {.caller = TL_CALLER_OF(#name), .object = (lock)};                               \
     tl_wait_begin(&wait);                                                                          \
     int result = tl_real.name(TL_LIST arguments);                                                  \
     tl_locks_end_wait(&wait, to_error(result));                                                    \
     return result;                                                                                 \
   }                                                                                                \
-  TL_TAIL name##_unseen(TL_LIST parameters) {                                                      \
+  TL_TAIL int name##_unseen(TL_LIST parameters) {                                                  \
     int result = tl_real.name(TL_LIST arguments);                                                  \
     if (TL_UNLIKELY(tl_process_mode() == TL_RAW_RECORDING))                                        \
       return name##_resumed(TL_LIST arguments, result);                                            \
     return result;                                                                                 \
   }                                                                                                \
-  TL_TAIL name##_recorded(TL_LIST parameters) {                                                    \
+  TL_TAIL int name##_recorded(TL_LIST parameters) {                                                \
     /* It comes along with the lock's line. */                                                     \
     __builtin_prefetch((const void *)tl_waiters_entry((lock).address));                            \
     int error = (attempt);                                                                         \
@@ -115,7 +111,7 @@ TL_INLINE bool tl_locks_recording(void) {
 
 /* Defines a wrapper that releases the lock that is its one parameter, object. */
 #define TL_LOCKS_RELEASER(name, parameter, described)                                              \
-  TL_TAIL name##_noted(parameter) {                                                                \
+  TL_TAIL int name##_noted(parameter) {                                                            \
     TlRelease release;                                                                             \
     release.caller = TL_CALLER_OF(#name);                                                          \
     release.lock = (described);                                                                    \
@@ -124,14 +120,14 @@ TL_INLINE bool tl_locks_recording(void) {
     tl_holds_after_release(&release);                                                              \
     return result;                                                                                 \
   }                                                                                                \
-  TL_TAIL name##_overtaken(TlObject released, int result) {                                        \
+  TL_TAIL int name##_overtaken(TlObject released, int result) {                                    \
     tl_holds_released(TL_CALLER_OF(#name), released);                                              \
     return result;                                                                                 \
   }                                                                                                \
   TL_INLINE int name##_unseen(parameter) {                                                         \
     return tl_real.name(object);                                                                   \
   }                                                                                                \
-  TL_TAIL name##_recorded(parameter) {                                                             \
+  TL_TAIL int name##_recorded(parameter) {                                                         \
     TlObject released = (described);                                                               \
     if (TL_UNLIKELY(released.flags || !tl_holds_release_quickly(object)))                          \
       return name##_noted(object);                                                                 \

@@ -99,5 +99,8 @@ void tl_real_resolve(void);
 #define TL_REAL(name) (TL_LIKELY(tl_real.name) ? tl_real.name : (tl_real_resolve(), tl_real.name))
 #define TL_LIST(...) __VA_ARGS__
 #define TL_WRAPPER __attribute__((visibility("default")))
+/* For a part of a wrapper that the wrapper ends by calling, and that so has the wrapper's caller as
+ * its own. Keeping it apart spares the quick path the stores of a large frame. */
+#define TL_TAIL static __attribute__((noinline))
 /* For code that must become part of a wrapper, to see the wrapper's caller as its own. */
 #define TL_INLINE static inline __attribute__((always_inline))

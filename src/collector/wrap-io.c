@@ -14,10 +14,8 @@ static TlRawOutcome outcome_of(bool failed) {
 
 /* may_block, before and collect are of the arguments, and the last two also of result and call. */
 #define CALL(Type, name, parameters, arguments, may_block, kind, fd, before, collect, failed)      \
-  TL_WRAPPER Type name(TL_LIST parameters) {                                                       \
-    if (!tl_call_is_watched() || !(may_block))                                                     \
-      return TL_REAL(name)(TL_LIST arguments);                                                     \
-    TlCall call = {TL_CALLER};                                                                     \
+  TL_TAIL Type name##_watched(TL_LIST parameters) {                                                \
+    TlCall call = {TL_CALLER_OF(#name)};                                                           \
     before;                                                                                        \
     tl_call_begin(&call, kind);                                                                    \
     Type result = TL_REAL(name)(TL_LIST arguments);                                                \
@@ -26,6 +24,10 @@ static TlRawOutcome outcome_of(bool failed) {
       tl_call_write(&call, kind, fd, failed);                                                      \
     }                                                                                              \
     return result;                                                                                 \
+  }                                                                                                \
+  TL_WRAPPER Type name(TL_LIST parameters) {                                                       \
+    return tl_call_is_watched() && (may_block) ? name##_watched(TL_LIST arguments)                 \
+                                               : TL_REAL(name)(TL_LIST arguments);                 \
   }
 
 #define ON_CHANNEL(Type, name, direction, fd, may_block, parameters, arguments, failed)            \

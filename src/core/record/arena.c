@@ -378,22 +378,31 @@ void tl_arena_list_ledgers(TlArena *arena, GHashTable *ledgers) {
 }
 
 void tl_arena_add_samples(TlArena *arena, const GPtrArray *events) {
+  enum {
+    BATCH = 16
+  };
+  struct {
+    TlRawChunk chunk;
+    char events[TL_RAW_BLOCK_SIZE - sizeof(TlRawChunk)];
+  } blocks[BATCH];
   for (guint i = 0; i < events->len;) {
-    struct {
-      TlRawChunk chunk;
-      char events[TL_RAW_BLOCK_SIZE - sizeof(TlRawChunk)];
-    } next;
-    size_t used = 0;
-    for (const TlRawEvent *event;
-         i < events->len && used + 16U * (event = events->pdata[i])->size <= sizeof next.events;
-         i++) {
-      memcpy(next.events + used, event, 16U * event->size);
-      used += 16U * event->size;
+    const TlRawChunk *chunks[BATCH];
+    uint32_t count = 0;
+    for (; count < BATCH && i < events->len; count++) {
+      size_t used = 0;
+      for (const TlRawEvent *event;
+           i < events->len &&
+           used + 16U * (event = events->pdata[i])->size <= sizeof blocks->events;
+           i++) {
+        memcpy(blocks[count].events + used, event, 16U * event->size);
+        used += 16U * event->size;
+      }
+      blocks[count].chunk =
+          (TlRawChunk){TL_RAW_CHUNK_MAGIC, TL_RAW_SAMPLER_STREAM, arena->sample_chunks + count,
+                       (uint32_t)(sizeof(TlRawChunk) + used)};
+      chunks[count] = &blocks[count].chunk;
     }
-    next.chunk = (TlRawChunk){TL_RAW_CHUNK_MAGIC, TL_RAW_SAMPLER_STREAM, arena->sample_chunks,
-                              (uint32_t)(sizeof next.chunk + used)};
-    arena->sample_chunks +=
-        (uint32_t)tl_spool_writer_add(arena->spool, (const TlRawChunk *[]){&next.chunk}, 1);
+    arena->sample_chunks += (uint32_t)tl_spool_writer_add(arena->spool, chunks, count);
   }
 }
 

@@ -8,7 +8,7 @@
 typedef struct TlCpuProbe TlCpuProbe;
 
 #define TL_PROBE_STACK_BYTES 3968
-#define TL_PROBE_PERIODS 6
+#define TL_PROBE_PERIODS 8
 
 typedef struct {
   TlTime time;   /* of CLOCK_MONOTONIC */

@@ -384,7 +384,7 @@ unsigned tl_sampler_poll(TlSampler *sampler) {
   TlTime now = (TlTime)tl_raw_monotonic_ns();
   if (now >= sampler->gathered + sampler->sampling.period)
     gather(sampler, now);
-  if (now >= sampler->due - TL_MILLISECOND / 2) {
+  if (now >= sampler->due - TL_MILLISECOND) {
     end_gap(sampler, now);
     sampler->attentive = false;
     TlTime start = processor_time();
@@ -403,8 +403,9 @@ unsigned tl_sampler_poll(TlSampler *sampler) {
     sampler->due = now + MAX(least, GAPS_IN_COSTS * sampler->cost);
   }
   TlTime wait = sampler->due - now;
+  /* In equal steps, since each waking takes a processor from the target. */
   if (g_hash_table_size(sampler->probed))
-    wait = MIN(wait, sampler->gathered + TL_PROBE_PERIODS * sampler->sampling.period - now);
+    wait /= 1 + wait / (TL_PROBE_PERIODS * sampler->sampling.period);
   return (unsigned)MAX(wait / TL_MILLISECOND, 1);
 }
 

@@ -261,15 +261,18 @@ void tl_watch_run(const TlWatch *watch) {
 
   g_autoptr(TlSampler) sampler =
       tl_sampler_new(watch->arena, watch->target, watch->strangers, watch->sampling);
-  for (TlTime drain_at = 0;;) {
+  for (TlTime drain_at = 0, pause = 0;;) {
     take_signals(&watcher);
     take_commands(&watcher);
     if (!reap(&watcher) || watcher.lets_go)
       break;
     TlTime timer_ms = fire_timers(&watcher) / TL_MILLISECOND + 1;
     unsigned sample_ms = tl_sampler_poll(sampler);
-    if (now(&watcher) >= drain_at - TL_MILLISECOND)
-      drain_at = now(&watcher) + tl_arena_drain(watch->arena) * TL_MILLISECOND;
+    /* Draining early costs less than waking again, which takes a processor from the target. */
+    if (now(&watcher) >= drain_at - pause / 2) {
+      pause = tl_arena_drain(watch->arena) * TL_MILLISECOND;
+      drain_at = now(&watcher) + pause;
+    }
     TlTime drain_ms = CLAMP((drain_at - now(&watcher)) / TL_MILLISECOND, 1, sample_ms);
     struct pollfd inputs[] = {
         {watch->signals->fd, POLLIN, 0},
