@@ -203,7 +203,8 @@ typedef enum {
   TL_RAW_PAUSE,
   TL_RAW_RESUME,
   TL_RAW_CUT,    /* recording stopped early: value errno, or 0 at the size limit */
-  TL_RAW_FINISH, /* time 0 if not known; object threads not recorded, value events lost */
+  TL_RAW_FINISH, /* time 0 if not known; object threads not recorded, value events lost, extra the
+                    recorder's processor time */
   TL_RAW_N_TYPES,
 } TlRawType;
 
@@ -310,10 +311,17 @@ static inline TlRawTick *tl_raw_tick_of(TlRawLedger *ledger) {
   return (TlRawTick *)((char *)ledger + TL_RAW_BLOCK_SIZE / 2);
 }
 
+/* How fast the machine is. */
+typedef struct {
+  uint16_t lock_ns;        /* to take and release a free mutex */
+  uint16_t system_call_ns; /* to ask for a thread's processor time */
+} TlRawPace;
+
 typedef struct {
   uint64_t pid_namespace;
   uint32_t cpus, cpus_online, cpu_quota;
   uint32_t threads_only, paused;
+  TlRawPace pace;
 } TlRawBegin;
 
 /* The wait that a call stands for which its thread never returned from. */

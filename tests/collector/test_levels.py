@@ -1,6 +1,6 @@
 """What each instrumentation level adds."""
 
-from driver import MS, build, query, record, value
+from driver import BUILD, MS, build, query, record, value
 
 LOCK_WAITS = "SELECT count(*) FROM waits JOIN objects o ON o.id = object_id WHERE type = 'mutex'"
 LEDGER_HOLDS = "FROM holds JOIN objects o ON o.id = object_id WHERE o.name = 'ledger_lock'"
@@ -32,3 +32,16 @@ def test_all_adds_every_hold_with_its_length(tmp_path):
 def test_the_user_frames_module_decides(tmp_path):
     assert value(at_level(tmp_path, "libc=modules"), LOCK_WAITS) > 50
     assert value(at_level(tmp_path, "decoy=modules"), LOCK_WAITS) == 0
+
+
+def test_the_estimate_grows_with_what_is_recorded(tmp_path):
+    def estimate(operations, *options):
+        subject = BUILD / "benchmarks/lockbench", "free", str(operations)
+        result = record(tmp_path, *subject, options=["--no-samples", *options])
+        (run,) = query(result, "SELECT recording_ns, wall_ns FROM run")
+        assert run["recording_ns"] < run["wall_ns"]
+        return run["recording_ns"]
+
+    usual = estimate(1_000_000)
+    assert 10 * estimate(1_000_000, "--start-paused") < usual < estimate(8_000_000) / 3
+    assert usual < estimate(1_000_000, "--level=all") / 2

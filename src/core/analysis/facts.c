@@ -105,7 +105,7 @@ void tl_facts_store_totals(const TlFacts *facts, TlRun *run) {
     object->impact = facts->objects[id].impact;
   }
   /* What recording cost a thread delays the run as far as the thread ran on the path, or took a
-   * processor that another wanted. */
+   * processor that another wanted. The recorder can only do the latter. */
   double recording = 0, all = 0;
   for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++) {
     const TlThread *thread = tl_run_thread(run, id);
@@ -114,7 +114,8 @@ void tl_facts_store_totals(const TlFacts *facts, TlRun *run) {
                  (double)MAX(running, thread->recording + 1);
     all += (double)thread->recording;
   }
-  all *= (double)facts->all_busy / (double)MAX(run->wall, 1) / MAX(run->cpus, 1);
-  run->recording = (TlTime)MIN(MAX(recording, all), (double)run->wall);
+  double crowding = (double)facts->all_busy / (double)MAX(run->wall, 1) / MAX(run->cpus, 1);
+  recording = MAX(recording, all * crowding) + (double)run->recorder_time * crowding;
+  run->recording = (TlTime)MIN(recording, (double)run->wall);
   run->blocking = facts->blocking;
 }

@@ -1,32 +1,36 @@
-/* What recording costs a thread, in nanoseconds. docs/performance.md sets the estimate that comes
- * of these against the benchmark. */
+/* What recording costs a thread, in proportion to two things that the recorder timed on the same
+ * machine. docs/performance.md sets the estimate that comes of these against the benchmark. */
 #pragma once
 
 #include "collector/raw-format.h"
 #include "core/model/units.h"
 
-#define TL_COST_OF_FRAME 2
-#define TL_COST_OF_SAMPLE 15000
+typedef struct {
+  TlTime event, frame, free_lock, call, system_call, sample;
+} TlCosts;
 
-static inline TlTime tl_import_cost_of(const TlRawEvent *event) {
-  enum {
-    EVENT = 22,
-    FREE_LOCK = 5,
-    CALL = 32,
-    SYSTEM_CALL = 250
-  };
+static inline TlCosts tl_costs_on(TlRawPace pace) {
+  TlTime lock = pace.lock_ns;
+  return (TlCosts){.event = 2 * lock,
+                   .frame = (lock + 2) / 5,
+                   .free_lock = (4 * lock + 4) / 9,
+                   .call = 5 * lock / 2,
+                   .system_call = pace.system_call_ns,
+                   .sample = 1300 * lock};
+}
+
+static inline TlTime tl_costs_of(const TlCosts *costs, const TlRawEvent *event) {
   switch (event->type) {
   case TL_RAW_RELEASE: /* a sample stands for the holds that left no event */
-    return EVENT + FREE_LOCK * (TlTime)(uint16_t)event->extra;
+    return costs->event + costs->free_lock * (TlTime)(uint16_t)event->extra;
   case TL_RAW_CPU_TIME:
   case TL_RAW_THREAD_END:
   case TL_RAW_EXIT:
-    return EVENT + 2 * SYSTEM_CALL + CALL * (TlTime)(uint32_t)event->extra;
+    return costs->event + 2 * costs->system_call + costs->call * (TlTime)(uint32_t)event->extra;
   case TL_RAW_BLOCKED:
-    return EVENT + 2 * SYSTEM_CALL;
   case TL_RAW_AFFINITY:
-    return EVENT + SYSTEM_CALL;
+    return costs->event + costs->system_call;
   default:
-    return EVENT;
+    return costs->event;
   }
 }

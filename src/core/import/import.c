@@ -35,6 +35,7 @@ static TlImporter *importer_new(TlRun *run, const TlImportOptions *options, TlSp
   importer->options = options;
   importer->reader = reader;
   importer->facts = tl_spool_reader_facts(reader);
+  importer->costs = tl_costs_on(importer->facts->begin.pace);
   importer->symbols = symbols;
   importer->paused = importer->facts->begin.paused || importer->facts->begin.threads_only;
   importer->processes = g_ptr_array_new_with_free_func(g_free);
@@ -108,7 +109,7 @@ static void lose_events(TlImporter *importer, TlLiveThread *thread, const TlRawE
 static void follow_thread(TlImporter *importer, TlLiveThread *thread, const TlSpoolEvent *event) {
   const TlRawEvent *raw = &event->raw;
   notice(importer, thread, raw);
-  thread->cost += tl_import_cost_of(raw);
+  thread->cost += tl_costs_of(&importer->costs, raw);
   if (thread->member && raw->type >= TL_RAW_WAIT && raw->type <= TL_RAW_RELEASE)
     tl_import_team_lock(importer, thread, raw);
   switch (raw->type) {
@@ -371,6 +372,7 @@ bool tl_import_spool(const char *spool, const TlImportOptions *options, TlRun *r
   tl_import_finish_objects(importer);
   tl_symbols_finish(symbols, options->embed_sources);
   tl_run_choose_user_frames(run);
+  run->recorder_time = importer->facts->is_window ? 0 : importer->facts->recorder_time;
   diagnose_losses(importer);
   return true;
 }

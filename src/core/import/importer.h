@@ -155,6 +155,7 @@ typedef struct {
   TlSpoolReader *reader;
   const TlSpoolFacts *facts;
   TlSymbols *symbols;
+  TlCosts costs;
   TlTime now;
 
   GPtrArray *processes;       /* TlLiveProcess, in order of id */
@@ -237,7 +238,7 @@ static inline TlStackId tl_import_thread_stack(TlImporter *importer, TlLiveThrea
   TlStackId stack = tl_import_stack(importer, thread->image, number);
   if (G_UNLIKELY(thread->entry_tries))
     tl_import_consider_entry(importer, thread, stack);
-  thread->cost += TL_COST_OF_FRAME * (TlTime)tl_run_stack(importer->run, stack)->depth;
+  thread->cost += importer->costs.frame * (TlTime)tl_run_stack(importer->run, stack)->depth;
   return stack;
 }
 TlStackId tl_import_intern_stack(TlImporter *importer, GArray *frames);

@@ -137,7 +137,7 @@ void tl_import_sample(TlImporter *importer, const TlSpoolEvent *event) {
   if (raw->type == TL_RAW_SEEN_RUNNING) {
     TlStackId stack = unwind(importer, process->seen, event);
     tl_import_consider_entry(importer, thread, stack);
-    thread->cost += TL_COST_OF_SAMPLE;
+    thread->cost += importer->costs.sample;
     if (!importer->paused)
       tl_import_write_mark(importer, thread,
                            &(TlMark){.kind = TL_MARK_SAMPLE,

@@ -51,6 +51,7 @@ static void read_note(TlSpoolReader *reader, const TlRawEvent *note, TlRawEvent 
     reader->facts.has_end = true;
     reader->facts.unrecorded_threads = note->object;
     reader->facts.lost = note->value;
+    reader->facts.recorder_time = (TlTime)MIN(note->extra, LONGEST_RUN);
     if (note->time)
       reader->latest = MIN(tl_spool_reader_time(reader, note->time) + TL_SECOND, LONGEST_RUN);
   }

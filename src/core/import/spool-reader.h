@@ -32,7 +32,8 @@ typedef struct {
   bool is_window; /* the run's beginning has been trimmed off */
   bool has_end;   /* its last note is there */
   uint64_t bytes, lost, unrecorded_threads;
-  uint64_t damaged; /* places where something could not be read, so far */
+  uint64_t damaged;     /* places where something could not be read, so far */
+  TlTime recorder_time; /* on a processor; 0 if unknown */
 } TlSpoolFacts;
 
 TlSpoolReader *tl_spool_reader_open(const char *path, GError **error);

@@ -166,6 +166,7 @@ typedef struct {
   bool complete;         /* the target ended by itself and nothing was lost */
   bool stopped;          /* by the user or a signal, so its length says nothing */
   TlTime recording;      /* an estimate of how much longer being recorded made it */
+  TlTime recorder_time;  /* its processor time during the run, for that estimate; never stored */
   bool has_own_boundary; /* the user has divided its spans anew; never stored */
   TlTime blocking;       /* on the critical path; filled by the analysis */
   uint32_t ranks; /* in the job that this run was one rank of; 0 if it was not, or is not known */

@@ -4,6 +4,7 @@
 
 #include "core/record/arena.h"
 
+#include "core/record/pace.h"
 #include "core/record/spool-writer.h"
 
 #include <fcntl.h>
@@ -33,6 +34,7 @@ struct TlArena {
   size_t size, blocks_offset;
   uint32_t n_blocks, backed;
   Beginning beginning;
+  TlTime busy_before; /* the recorder's processor time at the start */
   uint8_t uses_counter;
   bool reopened, stopped;
   TlSpoolWriter *spool;
@@ -172,6 +174,7 @@ TlArena *tl_arena_create(const char *path, const char *spool, const TlArenaOptio
   arena->window = options->window;
 
   /* A first measure of the counter's rate. Import has a better one, if the recorder lives on. */
+  TlRawPace pace = tl_pace_measure();
   TlRawEvent second;
   do
     second = read_clocks(arena, TL_RAW_BEGIN);
@@ -183,7 +186,8 @@ TlArena *tl_arena_create(const char *path, const char *spool, const TlArenaOptio
                                   .cpus_online = (uint32_t)sysconf(_SC_NPROCESSORS_ONLN),
                                   .cpu_quota = options->cpu_quota,
                                   .threads_only = options->level == TL_LEVEL_MODULES,
-                                  .paused = options->paused}};
+                                  .paused = options->paused,
+                                  .pace = pace}};
   *kept_beginning(arena) = arena->beginning;
 
   TlRawHeader *header = arena->header;
@@ -234,6 +238,7 @@ void tl_arena_free(TlArena *arena) {
 }
 
 void tl_arena_start(TlArena *arena) {
+  arena->busy_before = tl_pace_processor_time();
   TlRawEvent now = read_clocks(arena, TL_RAW_BEGIN);
   arena->beginning.event.time = now.time;
   arena->beginning.event.value = arena->swept_at = arena->trimmed_at = now.value;
@@ -500,10 +505,12 @@ bool tl_arena_snapshot(const char *path, const char *spool, const char *copy, GE
 }
 
 void tl_arena_finish(TlArena *arena) {
-  TlRawEvent finish = {.type = TL_RAW_FINISH,
-                       .time = arena->reopened ? 0 : tl_raw_ticks(arena->uses_counter),
-                       .object = arena->header->unrecorded_threads,
-                       .value = arena->header->lost};
+  TlRawEvent finish = {
+      .type = TL_RAW_FINISH,
+      .time = arena->reopened ? 0 : tl_raw_ticks(arena->uses_counter),
+      .object = arena->header->unrecorded_threads,
+      .value = arena->header->lost,
+      .extra = arena->reopened ? 0 : (uint64_t)(tl_pace_processor_time() - arena->busy_before)};
   stop(arena);
   note_clocks(arena);
   tl_spool_writer_use_reserve(arena->spool);

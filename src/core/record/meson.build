@@ -7,6 +7,7 @@ core_sources += files(
   'activity-options.c',
   'activity.c',
   'module-choice.c',
+  'pace.c',
   'settings.c',
   'shell-words.c',
   'wrapper-script.c',

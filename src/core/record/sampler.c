@@ -2,6 +2,7 @@
  * time goes to the calls that it was blocked in at either end, and otherwise is unknown. */
 #include "core/record/sampler.h"
 
+#include "core/record/pace.h"
 #include "core/record/process-tree.h"
 #include "core/record/process-view.h"
 
@@ -359,12 +360,6 @@ static void write_events(TlSampler *sampler) {
   g_ptr_array_set_size(sampler->events, 0);
 }
 
-static TlTime processor_time(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return time.tv_sec * TL_SECOND + time.tv_nsec;
-}
-
 static void gather(TlSampler *sampler, TlTime now) {
   GHashTableIter threads;
   g_hash_table_iter_init(&threads, sampler->probed);
@@ -387,14 +382,15 @@ unsigned tl_sampler_poll(TlSampler *sampler) {
   if (now >= sampler->due - TL_MILLISECOND) {
     end_gap(sampler, now);
     sampler->attentive = false;
-    TlTime start = processor_time();
+    TlTime start = tl_pace_processor_time();
     bool recording = tl_arena_is_recording(sampler->arena);
     if (recording)
       look(sampler);
     /* Reading a process's modules is dear, and seldom. Writing samples is left out of the cost,
      * since a longer gap would not make them fewer. */
     sampler->cost +=
-        (MIN(processor_time() - start, 2 * sampler->cost + 20 * TL_MICROSECOND) - sampler->cost) /
+        (MIN(tl_pace_processor_time() - start, 2 * sampler->cost + 20 * TL_MICROSECOND) -
+         sampler->cost) /
         4;
     write_events(sampler);
     if (!recording)
