@@ -68,6 +68,9 @@ void tl_concurrency_measure(const TlRun *run, TlStream *steps) {
   uint32_t active = 0;
   while (turns->len > 0) {
     Life *life = tl_time_heap_first(turns)->item;
+    const Life *second = tl_time_heap_look_ahead(turns);
+    if (second)
+      __builtin_prefetch(second->waits.place);
     tile(&tiler, tl_time_heap_first(turns)->time, active);
     life->active = !life->active;
     active = life->active ? active + 1 : active - 1;

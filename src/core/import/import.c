@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "core/import/importer.h"
+#include "core/import/prefetch.h"
 #include "core/import/read-ahead.h"
 
 #include <glib/gi18n.h>
@@ -303,24 +304,13 @@ static void diagnose_losses(TlImporter *importer) {
                   !facts->unrecorded_threads && !importer->cut;
 }
 
-/* With thousands of threads, each event's thread has long left the processor's cache. */
-static inline void prefetch_threads(const TlSpoolEvent *event) {
-  enum {
-    AHEAD = 12
-  };
-  __builtin_prefetch(event[2 * AHEAD].stream_data);
-  const char *thread = event[AHEAD].stream_data ? *event[AHEAD].stream_data : NULL;
-  for (size_t at = 0; thread && at < offsetof(TlLiveThread, spawn); at += 64)
-    __builtin_prefetch(thread + at);
-}
-
 static void follow_batch(TlImporter *importer, const TlSpoolBatch *batch) {
   bool is_crowded = importer->threads->len > 256;
   for (const TlSpoolEvent *event = batch->events, *end = event + batch->count; event < end;
        event++) {
     importer->now = event->time;
-    if (is_crowded && end - event > 32)
-      prefetch_threads(event);
+    if (is_crowded && end - event > TL_PREFETCH_AHEAD)
+      tl_prefetch_for(importer, event);
     /* A program may pause and resume its own recording. */
     if (G_LIKELY(event->stream_data) && event->raw.type != TL_RAW_PAUSE &&
         event->raw.type != TL_RAW_RESUME)

@@ -147,7 +147,7 @@ struct TlLiveProcess {
 /* How many of a thread's stacks are searched for the user's function behind a runtime's entry. */
 #define TL_ENTRY_TRIES 16
 #define TL_MOST_CPUS 1024
-#define TL_RECENT_OBJECTS 1024
+#define TL_RECENT_OBJECTS 65536
 
 typedef struct {
   TlRun *run;
@@ -253,6 +253,14 @@ static inline TlLevel tl_import_level(const TlImporter *importer, TlStackId stac
 }
 
 /* objects.c */
+static inline unsigned tl_import_hash_address(const void *address) {
+  return (unsigned)(GPOINTER_TO_SIZE(address) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+}
+/* The place of the last object that was found at an address, or at another with its hash. */
+static inline TlLiveObject **tl_import_recent_object(TlImporter *importer, uint64_t address) {
+  return &importer->recent_objects[tl_import_hash_address(GSIZE_TO_POINTER(address)) %
+                                   TL_RECENT_OBJECTS];
+}
 void tl_import_open_objects(TlImage *image, const TlImage *parent);
 /* Ends the lives of the objects in memory that is gone. */
 void tl_import_forget_objects(TlImporter *importer, TlImage *image, uint64_t start, uint64_t end);

@@ -37,16 +37,8 @@ void tl_live_object_unref(void *data) {
   g_free(object);
 }
 
-static unsigned hash_address(const void *address) {
-  return (unsigned)(GPOINTER_TO_SIZE(address) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
-}
-
 static GHashTable *object_table_new(void) {
-  return g_hash_table_new_full(hash_address, NULL, NULL, tl_live_object_unref);
-}
-
-static TlLiveObject **recent(TlImporter *importer, uint64_t address) {
-  return &importer->recent_objects[hash_address(GSIZE_TO_POINTER(address)) % TL_RECENT_OBJECTS];
+  return g_hash_table_new_full(tl_import_hash_address, NULL, NULL, tl_live_object_unref);
 }
 
 void tl_import_open_objects(TlImage *image, const TlImage *parent) {
@@ -103,13 +95,13 @@ static TlLiveObject *find(TlImporter *importer, TlImage *image, const TlRawEvent
     g_hash_table_insert(table, key, object);
   }
   if (table == image->objects)
-    *recent(importer, event->object) = object;
+    *tl_import_recent_object(importer, event->object) = object;
   return object;
 }
 
 TlLiveObject *tl_import_object(TlImporter *importer, TlImage *image, const TlRawEvent *event,
                                TlStackId stack) {
-  TlLiveObject *object = *recent(importer, event->object);
+  TlLiveObject *object = *tl_import_recent_object(importer, event->object);
   if (G_UNLIKELY(!object || object->address != event->object || object->image != image ||
                  object->kind != event->kind || event->flags & TL_RAW_SHARED))
     object = find(importer, image, event, false);
@@ -146,7 +138,7 @@ void tl_import_destroy_object(TlImporter *importer, TlImage *image, const TlRawE
   /* A thread may have been woken and not yet have said so. */
   if (object->id || (object->sync && object->sync->waiters.length))
     tl_run_object(importer->run, tl_import_object_id(importer, object))->closed_stack = stack;
-  *recent(importer, event->object) = NULL;
+  *tl_import_recent_object(importer, event->object) = NULL;
   g_hash_table_remove(table, key);
 }
 
@@ -183,12 +175,13 @@ TlObjectId tl_import_site_object(TlImporter *importer, const TlLiveThread *threa
 void tl_import_forget_objects(TlImporter *importer, TlImage *image, uint64_t start, uint64_t end) {
   if (g_hash_table_size(image->objects) == 0)
     return;
-  memset(importer->recent_objects, 0, sizeof importer->recent_objects);
   GHashTableIter iterator;
   g_hash_table_iter_init(&iterator, image->objects);
   for (void *key; g_hash_table_iter_next(&iterator, &key, NULL);)
-    if (GPOINTER_TO_SIZE(key) >= start && GPOINTER_TO_SIZE(key) < end)
+    if (GPOINTER_TO_SIZE(key) >= start && GPOINTER_TO_SIZE(key) < end) {
+      *tl_import_recent_object(importer, GPOINTER_TO_SIZE(key)) = NULL;
       g_hash_table_iter_remove(&iterator);
+    }
 }
 
 void tl_import_finish_objects(TlImporter *importer) {

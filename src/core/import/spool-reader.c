@@ -213,6 +213,9 @@ void tl_spool_reader_fill(TlSpoolReader *reader, TlSpoolBatch *batch) {
        event++) {
     Stream *stream = tl_time_heap_first(due)->item;
     __builtin_prefetch((void *)((uintptr_t)event + 1024), 1);
+    const Stream *second = tl_time_heap_look_ahead(due);
+    for (uint32_t at = 0; second && at < 192; at += 64)
+      __builtin_prefetch((void *)((uintptr_t)second->buffer + second->at + at));
     event->time = now = MAX(now + 1, tl_time_heap_first(due)->time);
     event->stream_data = stream->data;
     if (G_UNLIKELY(stream->gap)) {

@@ -206,14 +206,15 @@ static size_t search(const char *first_end, size_t stride, size_t count, TlTime 
 
 /* Moves to the place, if it is within a few records in the unpacked chunk. */
 static bool seek_nearby(TlCursor *cursor, TlTime time) {
-  const TlLayout *layout = cursor->stream->layout;
+  size_t size = cursor->record_size;
   for (int steps = 0; steps < 8; steps++) {
     if (cursor->place == cursor->first || cursor->place == cursor->last)
       return false;
-    if (tl_layout_end(layout, cursor->place - layout->size) > time)
-      cursor->place -= layout->size;
-    else if (tl_layout_end(layout, cursor->place) <= time)
-      cursor->place += layout->size;
+    const char *end = cursor->place + cursor->end_offset;
+    if (*(const TlTime *)(end - size) > time)
+      cursor->place -= size;
+    else if (*(const TlTime *)end <= time)
+      cursor->place += size;
     else
       return true;
   }
@@ -221,9 +222,11 @@ static bool seek_nearby(TlCursor *cursor, TlTime time) {
 }
 
 void tl_cursor_seek(TlCursor *cursor, TlTime time) {
+  if (seek_nearby(cursor, time))
+    return;
   size_t n_chunks;
   const TlChunk *chunks = tl_stream_chunks(cursor->stream, &n_chunks);
-  if (n_chunks == 0 || seek_nearby(cursor, time))
+  if (n_chunks == 0)
     return;
 
   size_t chunk = search((const char *)&chunks->end, sizeof *chunks, n_chunks, time);
@@ -240,7 +243,9 @@ void tl_cursor_seek(TlCursor *cursor, TlTime time) {
 }
 
 TlCursor tl_cursor_at(const TlStream *stream, TlTime time) {
-  TlCursor cursor = {.stream = stream, .record_size = stream ? stream->layout->size : 0};
+  TlCursor cursor = {.stream = stream,
+                     .record_size = stream ? stream->layout->size : 0,
+                     .end_offset = stream ? stream->layout->end_offset : 0};
   tl_cursor_seek(&cursor, time);
   return cursor;
 }

@@ -72,7 +72,7 @@ typedef struct {
   const TlStream *stream;
   GBytes *unpacked;
   const char *first, *place, *last; /* in unpacked; last is one past the last record */
-  size_t record_size;
+  size_t record_size, end_offset;   /* of its layout, which may be far from the cache */
   size_t chunk; /* the one unpacked, or else the one that the cursor stands before */
 } TlCursor;
 

@@ -43,6 +43,18 @@ static inline void tl_time_heap_add(TlTimeHeap *heap, TlTime time, void *item) {
   entries[place] = (TlTimeHeapEntry){time, item};
 }
 
+/* In a heap too long for its items to stay in the processor's cache, asks for those that come soon,
+ * and returns the one that probably comes second. Else NULL. */
+static inline const void *tl_time_heap_look_ahead(const TlTimeHeap *heap) {
+  if (G_LIKELY(heap->len < 256))
+    return NULL;
+  const TlTimeHeapEntry *entries = heap->entries;
+  size_t second = 1 + (entries[2].time < entries[1].time);
+  __builtin_prefetch(entries[2 * second + 1].item);
+  __builtin_prefetch(entries[2 * second + 2].item);
+  return entries[second].item;
+}
+
 /* Gives the first item a new time. */
 static inline void tl_time_heap_postpone(TlTimeHeap *heap, TlTime time) {
   TlTimeHeapEntry *entries = tl_time_heap_first(heap);
