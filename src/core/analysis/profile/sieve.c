@@ -94,14 +94,15 @@ static void scan_share(size_t share, void *data) {
 }
 
 static void scan_parts(const TlScan *scan, const GArray *parts, TlTallyTable *table) {
-  Shares shares = {scan, parts, MIN(parts->len, tl_tasks_at_once()), {table}};
+  const size_t at_once = tl_tasks_at_once(), count = MIN(parts->len, at_once);
+  Shares shares = {scan, parts, count, {table}};
   TlTallyTable others[TL_MOST_TASKS_AT_ONCE];
-  for (size_t i = 1; i < shares.count; i++) {
+  for (size_t i = 1; i < count; i++) {
     others[i] = (TlTallyTable){table->detail};
     shares.tables[i] = &others[i];
   }
-  tl_tasks_run(shares.count, scan_share, &shares);
-  for (size_t i = 1; i < shares.count; i++) {
+  tl_tasks_run(count, scan_share, &shares);
+  for (size_t i = 1; i < count; i++) {
     if (table->detail & ~others[i].detail)
       forget_lengths(table);
     take(&(Gatherer){.table = table}, others[i].tallies, others[i].length);
