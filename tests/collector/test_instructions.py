@@ -29,11 +29,11 @@ def each_operation(tmp_path, program, name, *options):
 @pytest.mark.parametrize(
     "program, name, options, budget",
     [
-        ("lockbench", "free", [], 150),
-        ("lockbench", "free", ["--start-paused"], 75),
-        ("lockbench", "free", ["--level=all"], 750),
-        ("workloads", "io", [], 220),
-        ("workloads", "no-wait", [], 660),
+        ("lockbench", "free", [], 115),
+        ("lockbench", "free", ["--start-paused"], 35),
+        ("lockbench", "free", ["--level=all"], 510),
+        ("workloads", "io", [], 195),
+        ("workloads", "no-wait", [], 490),
     ],
     ids=str,
 )
@@ -49,9 +49,9 @@ COUNTED = [*VALGRIND, os.environ.get("TAUTLINE_COUNTED", TAUTLINE)]
 BUDGETS = {
     "record": 8500,
     "report": 100,
-    "report --by object --from 1ns": 2200,
+    "report --by object --from 1ns": 1900,
     "report --by spans": 1000,
-    "whatif --cpus 4": 3500,
+    "whatif --cpus 4": 2700,
 }
 
 
