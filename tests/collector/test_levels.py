@@ -45,3 +45,11 @@ def test_the_estimate_grows_with_what_is_recorded(tmp_path):
     usual = estimate(1_000_000)
     assert 10 * estimate(1_000_000, "--start-paused") < usual < estimate(8_000_000) / 3
     assert usual < estimate(1_000_000, "--level=all") / 2
+
+
+def test_the_estimate_leaves_the_program_time_for_its_own_locks(tmp_path):
+    operations, least_ns = 2_000_000, 3
+    subject = BUILD / "benchmarks/lockbench", "free", str(operations)
+    result = record(tmp_path, *subject, options=["--no-samples", "--level=all"])
+    own = "SELECT end_ns - start_ns - recording_ns FROM threads ORDER BY recording_ns DESC LIMIT 1"
+    assert value(result, own) > operations * least_ns

@@ -7,6 +7,7 @@
 
 typedef struct {
   TlTime event, frame, free_lock, call, system_call, sample;
+  TlTime unrecorded_lock;
 } TlCosts;
 
 static inline TlCosts tl_costs_on(TlRawPace pace) {
@@ -16,7 +17,8 @@ static inline TlCosts tl_costs_on(TlRawPace pace) {
                    .free_lock = (4 * lock + 4) / 9,
                    .call = 5 * lock / 2,
                    .system_call = pace.system_call_ns,
-                   .sample = 1300 * lock};
+                   .sample = 1300 * lock,
+                   .unrecorded_lock = lock};
 }
 
 static inline TlTime tl_costs_of(const TlCosts *costs, const TlRawEvent *event) {

@@ -53,6 +53,7 @@ void tl_import_release(TlImporter *importer, TlLiveThread *thread, const TlRawEv
   if (!lock)
     return;
   TlSync *sync = tl_live_object_sync(lock);
+  thread->releases++;
   TlTime now = importer->now;
   TlTime taken = event->value ? tl_spool_reader_time(importer->reader, event->value) : 0;
 

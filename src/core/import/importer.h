@@ -108,7 +108,8 @@ struct TlLiveThread {
   TlStackId exit_stack;
   TlObjectId object; /* for those who join it */
   unsigned entry_tries;
-  TlTime cost; /* of recording it */
+  TlTime cost;      /* of recording it */
+  int64_t releases; /* that have an event */
 
   struct {
     TlTime time; /* 0 if there is none */

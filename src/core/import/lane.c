@@ -76,7 +76,11 @@ void tl_import_regain_sight(TlImporter *importer, TlLiveThread *thread, TlTime t
 void tl_import_close_lane(TlImporter *importer, TlLiveThread *thread) {
   tl_import_regain_sight(importer, thread, importer->now);
   tl_import_flush_hold(importer, thread);
-  tl_run_thread(importer->run, thread->id)->recording = thread->cost;
+  /* Where a thread does little but take locks, costs that are a little high would leave it no time
+   * of its own, and make the slowdown boundless. */
+  TlThread *row = tl_run_thread(importer->run, thread->id);
+  TlTime spare = row->end - row->start - thread->releases * importer->costs.unrecorded_lock;
+  row->recording = CLAMP(spare, 0, thread->cost);
   static const TlStreamKind kinds[] = {TL_STREAM_WAITS, TL_STREAM_HOLDS, TL_STREAM_MARKS,
                                        TL_STREAM_VISITS, TL_STREAM_SPANS};
   for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
