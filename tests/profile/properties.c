@@ -210,6 +210,25 @@ static void test_nested_periods_against_events(void) {
   check_tallies_against_events(run);
 }
 
+/* Thousands of threads have too many levels and lengths of wait to store, but not too many rows. */
+static void test_a_crowd_by_thread_needs_no_event(void) {
+  g_autoptr(TlRun) run = random_run(13, 1000, 120000);
+  TlProfileQuery query = {TL_SCOPE_PATH, TL_GROUP_THREAD, .range = TL_RANGE_ALL};
+  g_autoptr(TlProfile) with_lengths = tl_profile_new(run, &query, NULL);
+  g_assert_cmpint(with_lengths->total->waits.median, >, 0);
+
+  /* Passes for a run of millions of waits, whose events would give wrong answers. */
+  GPtrArray *waits = run->streams[TL_STREAM_WAITS];
+  while (tl_run_count(run, TL_STREAM_WAITS) / TL_EVENTS_IN_A_TALLY < TL_MOST_TALLIES)
+    for (TlThreadId id = 1; id <= TL_LAST_ID(run->threads); id++)
+      g_ptr_array_add(waits, tl_stream_ref(waits->pdata[id]));
+  g_ptr_array_insert(waits, 1, NULL);
+  g_ptr_array_set_size(run->streams[TL_STREAM_STEPS], 0);
+  g_autoptr(TlProfile) stored = tl_profile_new(run, &query, NULL);
+  check_same(stored->total, with_lengths->total);
+  g_assert_cmpint(stored->total->waits.median, ==, -1);
+}
+
 static void add_to_table(void *table, const TlTally *tallies, size_t count) {
   tl_tally_table_add(table, tallies, count);
 }
@@ -270,6 +289,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/profile/small-run-against-naive", test_small_run_against_naive);
   g_test_add_func("/profile/kept-tallies-against-events", test_kept_tallies_against_events);
   g_test_add_func("/profile/nested-periods-against-events", test_nested_periods_against_events);
+  g_test_add_func("/profile/a-crowd-by-thread-needs-no-event",
+                  test_a_crowd_by_thread_needs_no_event);
   g_test_add_func("/profile/tallies-of-format-1", test_tallies_of_format_1);
   g_test_add_func("/profile/levels-against-steps", test_levels_against_steps);
   return g_test_run();

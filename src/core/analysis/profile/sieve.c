@@ -2,9 +2,8 @@
 #include "core/analysis/profile/sieve.h"
 
 #include "core/analysis/profile/tallies.h"
+#include "core/analysis/profile/tally-plan.h"
 #include "core/analysis/tasks.h"
-
-#define MOST_TALLIES_BY_LENGTH 500000
 
 typedef struct {
   TlKeys *keys;
@@ -28,8 +27,7 @@ static void take(void *data, const TlTally *tallies, size_t count) {
     if (end > first)
       tl_tally_table_add(gatherer->table, tallies + first, end - first);
   }
-  if (gatherer->table->length > MOST_TALLIES_BY_LENGTH &&
-      gatherer->table->detail & TL_DETAIL_LENGTH)
+  if (gatherer->table->length > TL_MOST_TALLIES && gatherer->table->detail & TL_DETAIL_LENGTH)
     forget_lengths(gatherer->table);
 }
 
@@ -116,6 +114,8 @@ void tl_sieve_gather(const TlSieve *sieve, TlScope scope, TlTallyTable *table) {
   TlDetail detail = table->detail | tl_keys_filter_detail(sieve->keys);
   TlScan scan = {sieve->run, sieve->query, scope,     detail,
                  take,       wants_thread, &gatherer, sieve->cancellable};
+  if (detail & TL_DETAIL_LENGTH && !gatherer.filtered && tl_tallies_are_too_many(&scan))
+    scan.detail = table->detail &= ~(TlDetail)TL_DETAIL_LENGTH;
   if (keeps_span(sieve, 0)) {
     scan_spans(sieve, scan);
   } else {

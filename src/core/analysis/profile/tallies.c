@@ -27,17 +27,23 @@ static GArray *read_periods(const TlRun *run, TlCursor *cursor) {
   return periods;
 }
 
+/* Its first tally, or NULL if it was not kept. */
+static const TlTally *seek_table(TlCursor *cursor, int64_t slot) {
+  tl_cursor_seek(cursor, slot - 1);
+  const TlTally *first = tl_cursor_next(cursor);
+  return first && first->slot == slot ? first : NULL;
+}
+
 /* False if it was not kept. */
 static bool read_table(const TlScan *scan, TlCursor *cursor, int64_t slot, uint32_t cpus) {
-  bool found = false;
-  tl_cursor_seek(cursor, slot - 1);
-  for (const TlTally *kept; (kept = tl_cursor_next(cursor)) && kept->slot == slot;) {
+  const TlTally *kept = seek_table(cursor, slot);
+  bool found = kept != NULL;
+  for (; kept && kept->slot == slot; kept = tl_cursor_next(cursor)) {
     TlTally tally = *kept;
     if (cpus)
       tally.concurrency = (uint8_t)tl_concurrency_class(tl_level_least(tally.level), cpus);
     if (is_sound(&tally, scan->scope))
       scan->take(scan->data, &tally, 1);
-    found = true;
   }
   return found;
 }
@@ -100,4 +106,21 @@ GArray *tl_tallies_read(const TlScan *scan) {
   }
   leave_to_events(parts, periods, left);
   return parts;
+}
+
+bool tl_tallies_are_too_many(const TlScan *scan) {
+  const TlRun *run = scan->run;
+  /* A smaller run's table may be left out for being too long beside its events. */
+  if (scan->query->range.start > 0 || scan->query->range.end < run->wall ||
+      tl_run_count(run, TL_STREAM_WAITS) / TL_EVENTS_IN_A_TALLY < TL_MOST_TALLIES)
+    return false;
+  g_auto(TlCursor) cursor = tl_cursor_at(tl_run_stream(run, TL_STREAM_TALLIES, 0), 0);
+  g_autoptr(GArray) periods = read_periods(run, &cursor);
+  if (!periods->len || g_array_index(periods, TlRange, periods->len - 1).start > 0)
+    return false;
+  for (size_t i = 0; i < TL_N_TALLY_PLANS; i++) {
+    if (tl_tally_plans[i].scope == scan->scope && tl_tally_plans[i].detail == scan->detail)
+      return !seek_table(&cursor, tl_tally_slot(periods->len - 1, i));
+  }
+  return false;
 }

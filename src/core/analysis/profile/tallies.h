@@ -7,3 +7,7 @@
  * Returns the rest (TlRange) in order, in parts of at most an epoch, whose events are still to be
  * scanned. The sums are the same either way. */
 GArray *tl_tallies_read(const TlScan *scan);
+
+/* Whether the scan is of the whole run, and the recorder found more than TL_MOST_TALLIES of its
+ * detail there. */
+bool tl_tallies_are_too_many(const TlScan *scan);

@@ -4,10 +4,7 @@
 #include "core/analysis/profile/tally-plan.h"
 
 #define EPOCHS_IN_A_PERIOD 16
-#define MOST_TALLIES 500000 /* in one table: bounds the recorder's memory */
-/* A table is worth keeping if it stands for this many events a tally, or is short anyway. */
-#define EVENTS_IN_A_TALLY 8
-#define SHORT_TABLE 2048
+#define SHORT_TABLE 2048 /* is kept however few its events */
 
 typedef struct {
   TlTallyTable tables[TL_N_TALLY_PLANS];
@@ -90,7 +87,7 @@ static void write_period(TlTallyMaker *maker, Sums *sums, Sums *outer) {
   for (size_t i = 0; i < TL_N_TALLY_PLANS; i++) {
     TlTallyTable *table = &sums->tables[i];
     uint64_t events = sums->events[tl_tally_plans[i].scope];
-    bool is_worth = table->length <= MAX(events / EVENTS_IN_A_TALLY, SHORT_TABLE);
+    bool is_worth = table->length <= MAX(events / TL_EVENTS_IN_A_TALLY, SHORT_TABLE);
     for (uint32_t j = 0; is_worth && j < table->length; j++) {
       table->tallies[j].slot = tl_tally_slot(maker->periods_written, i);
       TL_STREAM_APPEND(maker->stream, TlTally) = table->tallies[j];
@@ -164,7 +161,7 @@ void tl_tally_maker_do(TlTallyMaker *maker, size_t task) {
 }
 
 static uint32_t longest_table(uint64_t events) {
-  return (uint32_t)CLAMP(events / EVENTS_IN_A_TALLY, SHORT_TABLE, MOST_TALLIES);
+  return (uint32_t)CLAMP(events / TL_EVENTS_IN_A_TALLY, SHORT_TABLE, TL_MOST_TALLIES);
 }
 
 TlTallyMaker *tl_tally_maker_new(TlRun *run, uint64_t waits_in_an_epoch, size_t *n_tasks) {

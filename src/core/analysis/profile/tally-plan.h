@@ -15,6 +15,9 @@
 
 #define TL_PERIODS_SLOT 1
 #define TL_MOST_EPOCHS 1024
+#define TL_MOST_TALLIES 500000 /* in a stored table, or in one by length: bounds memory */
+/* A table is worth keeping if it stands for this many events a tally. */
+#define TL_EVENTS_IN_A_TALLY 8
 
 typedef struct {
   TlScope scope;
@@ -32,6 +35,7 @@ static const TlTallyPlan tl_tally_plans[] = {
     {TL_SCOPE_THREADS, TL_DETAIL_THREAD | TL_DETAIL_SITE | TL_DETAIL_LENGTH},
     {TL_SCOPE_THREADS, TL_DETAIL_SITE},
     {TL_SCOPE_THREADS, TL_DETAIL_THREAD},
+    {TL_SCOPE_PATH, TL_DETAIL_THREAD},
 };
 #define TL_N_TALLY_PLANS G_N_ELEMENTS(tl_tally_plans)
 
