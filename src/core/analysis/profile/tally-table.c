@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+#define MOST_CACHED_TALLIES 8192
+#define FETCHED_AT_ONCE 32
+
 void tl_tally_table_clear(TlTallyTable *table) {
   g_free(table->tallies);
   g_free(table->places);
@@ -44,14 +47,17 @@ static inline uint64_t word_of(const TlTally *tally, size_t i) {
   return word;
 }
 
-G_ALWAYS_INLINE static inline uint32_t *place_of(const TlTallyTable *table, const Key *mask,
-                                                 const TlTally *tally) {
+G_ALWAYS_INLINE static inline uint32_t hash_of(const Key *mask, const TlTally *tally) {
 #define PART(i) (word_of(tally, i) & mask->words[i])
-#define DIFFERENCE(i) ((word_of(tally, i) ^ word_of(found, i)) & mask->words[i])
   uint64_t hash = (PART(0) + PART(3)) * UINT64_C(0x9e3779b97f4a7c15) +
                   PART(1) * UINT64_C(0xc2b2ae3d27d4eb4f) + PART(2) * UINT64_C(0x165667b19e3779f9);
-  hash = (hash ^ hash >> 32) * UINT64_C(0x9e3779b97f4a7c15);
-  for (uint32_t i = (uint32_t)(hash >> 32);; i++) {
+  return (uint32_t)((hash ^ hash >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+}
+
+G_ALWAYS_INLINE static inline uint32_t *place_of(const TlTallyTable *table, const Key *mask,
+                                                 const TlTally *tally) {
+#define DIFFERENCE(i) ((word_of(tally, i) ^ word_of(found, i)) & mask->words[i])
+  for (uint32_t i = hash_of(mask, tally);; i++) {
     uint32_t *place = &table->places[i & (table->n_places - 1)];
     if (G_UNLIKELY(!*place))
       return place;
@@ -72,8 +78,23 @@ static void grow(TlTallyTable *table, const Key *mask) {
     *place_of(table, mask, &table->tallies[i]) = i + 1;
 }
 
-uint32_t tl_tally_table_add(TlTallyTable *table, const TlTally *tallies, size_t count) {
-  const Key mask = mask_of(table->detail);
+/* In a long table each look-up would wait for memory twice. Inlined, or GCC finds that it has no
+ * effect and drops it. */
+G_ALWAYS_INLINE static inline void fetch(const TlTallyTable *table, const Key *mask,
+                                         const TlTally *tallies, size_t count) {
+  const uint32_t *places[FETCHED_AT_ONCE];
+  for (size_t i = 0; i < count; i++) {
+    places[i] = &table->places[hash_of(mask, &tallies[i]) & (table->n_places - 1)];
+    __builtin_prefetch(places[i]);
+  }
+  for (size_t i = 0; i < count; i++) {
+    const TlTally *found = &table->tallies[MAX(*places[i], 1) - 1];
+    __builtin_prefetch(found);
+    __builtin_prefetch((const char *)(found + 1) - 1);
+  }
+}
+
+static uint32_t add(TlTallyTable *table, const Key mask, const TlTally *tallies, size_t count) {
   uint32_t number = 0;
   for (const TlTally *tally = tallies; tally < tallies + count; tally++) {
     if (G_UNLIKELY(table->length == table->n_places / 4))
@@ -96,6 +117,19 @@ uint32_t tl_tally_table_add(TlTallyTable *table, const TlTally *tallies, size_t 
     }
   }
   return number - 1;
+}
+
+uint32_t tl_tally_table_add(TlTallyTable *table, const TlTally *tallies, size_t count) {
+  const Key mask = mask_of(table->detail);
+  uint32_t last = 0;
+  for (size_t done = 0, some; done < count; done += some) {
+    bool is_long = table->length > MOST_CACHED_TALLIES;
+    some = MIN(count - done, is_long ? FETCHED_AT_ONCE : MOST_CACHED_TALLIES);
+    if (is_long)
+      fetch(table, &mask, tallies + done, some);
+    last = add(table, mask, tallies + done, some);
+  }
+  return last;
 }
 
 TlTime tl_tally_typical_length(const TlTally *tally, bool fine) {
