@@ -52,6 +52,7 @@ static TlRawLedger *prepare(const TlCaller *caller, const pthread_attr_t *attrib
 /* A thread that has started has written its handle itself, and may have freed the place of it. */
 static int conclude(TlRawLedger *ledger, uint32_t number, int result, const pthread_t *thread) {
   if (result != 0) {
+    ledger->start.thread = 0;
     tl_process_set_block_state(ledger, TL_RAW_BLOCK_IDLE_LEDGER);
   } else if (ledger->start.thread == number) {
     pthread_t handle = __atomic_load_n(thread, __ATOMIC_ACQUIRE);

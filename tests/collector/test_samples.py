@@ -60,6 +60,12 @@ def test_no_sample_is_lost_between_rare_looks(record):
     assert top["time_ns"] == approx(value(result, "SELECT max(cpu_ns) FROM threads"), rel=0.1)
 
 
+def test_a_thread_that_is_kept_from_starting_is_counted_once(record):
+    result = record(build("samples/latecomers.c"))
+    assert value(result, "SELECT max(start_ns - created_ns) FROM threads") > 30e6
+    assert value(result, "SELECT count(*) FROM threads") == 42
+
+
 def test_a_hot_loop_under_cafrun(record, monkeypatch):
     for name, setting in MPI_SETTINGS.items():
         monkeypatch.setenv(name, setting)

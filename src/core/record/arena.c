@@ -372,13 +372,17 @@ bool tl_arena_is_recording(const TlArena *arena) {
   return !arena->stopped && (arena->header->gate & TL_RAW_MODE_MASK) == TL_RAW_RECORDING;
 }
 
-void tl_arena_list_ledgers(TlArena *arena, GHashTable *ledgers) {
+void tl_arena_list_ledgers(TlArena *arena, GHashTable *ledgers, GHashTable *starting) {
   g_hash_table_remove_all(ledgers);
+  g_hash_table_remove_all(starting);
   for (uint32_t index = 0, n_used = count_used(arena); index < n_used; index++) {
     TlRawLedger *ledger = block(arena, index);
-    if (arena->header->states[index] == TL_RAW_BLOCK_LEDGER &&
-        ledger->pid_namespace == arena->beginning.begin.pid_namespace)
-      g_hash_table_insert(ledgers, GINT_TO_POINTER(ledger->tid), ledger);
+    if (arena->header->states[index] != TL_RAW_BLOCK_LEDGER ||
+        ledger->pid_namespace != arena->beginning.begin.pid_namespace)
+      continue;
+    if (ledger->start.thread)
+      g_hash_table_add(starting, GINT_TO_POINTER(ledger->pid));
+    g_hash_table_insert(ledgers, GINT_TO_POINTER(ledger->tid), ledger);
   }
 }
 

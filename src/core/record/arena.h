@@ -56,10 +56,11 @@ void tl_arena_set_paused(TlArena *arena, bool paused);
  * disk or the limit stops the recording, and import says so. */
 unsigned tl_arena_drain(TlArena *arena);
 /* For the sampler: the collector's clock; whether waits are being recorded just now; a table from
- * each recorded thread's id to its TlRawLedger; and a place for TlRawEvent, in order of time. */
+ * each recorded thread's id to its TlRawLedger, and the set of processes in which one has yet to
+ * start; and a place for TlRawEvent, in order of time. */
 uint64_t tl_arena_ticks(const TlArena *arena);
 bool tl_arena_is_recording(const TlArena *arena);
-void tl_arena_list_ledgers(TlArena *arena, GHashTable *ledgers);
+void tl_arena_list_ledgers(TlArena *arena, GHashTable *ledgers, GHashTable *starting);
 void tl_arena_add_samples(TlArena *arena, const GPtrArray *events);
 
 TlArenaProgress tl_arena_progress(TlArena *arena);

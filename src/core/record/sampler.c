@@ -18,6 +18,8 @@
  */
 #define SHORTEST_PROBED_TURN (250 * TL_MICROSECOND)
 #define MOST_PROBES 64
+/* An exec can leave a thread for ever about to start. */
+#define MOST_LOOKS_AT_A_NEWCOMER 200
 
 typedef struct Process Process;
 
@@ -45,7 +47,8 @@ struct TlSampler {
   TlArena *arena;
   const GArray *strangers;
   GHashTable *processes;
-  GHashTable *ledgers; /* by tid, during a look */
+  GHashTable *ledgers;  /* by tid, during a look */
+  GHashTable *starting; /* the pids that then have a recorded thread yet to start */
   GPtrArray *events;
   GHashTable *probed; /* the threads that have a probe */
   TlTime before, now, due, cost, gathered;
@@ -86,6 +89,7 @@ TlSampler *tl_sampler_new(TlArena *arena, int32_t target, const GArray *stranger
   sampler->strangers = strangers;
   sampler->processes = g_hash_table_new_full(NULL, NULL, NULL, process_free);
   sampler->ledgers = g_hash_table_new(NULL, NULL);
+  sampler->starting = g_hash_table_new(NULL, NULL);
   sampler->events = g_ptr_array_new_with_free_func(g_free);
   sampler->probed = g_hash_table_new_full(NULL, NULL, remove_probe, NULL);
   sampler->now = (TlTime)tl_raw_monotonic_ns();
@@ -99,6 +103,7 @@ void tl_sampler_free(TlSampler *sampler) {
   g_hash_table_unref(sampler->probed);
   g_hash_table_unref(sampler->processes);
   g_hash_table_unref(sampler->ledgers);
+  g_hash_table_unref(sampler->starting);
   g_ptr_array_unref(sampler->events);
   g_free(sampler);
 }
@@ -239,24 +244,38 @@ static void compare(TlSampler *sampler, Process *process, Thread *thread, const 
   note_idling(sampler, process, thread, gap);
 }
 
-static void announce(TlSampler *sampler, Process *process, Thread *thread) {
+static void announce(TlSampler *sampler, Process *process, Thread *thread, TlTime time) {
   g_autofree char *name = tl_process_view_thread_name(process->view, thread->tid);
-  memcpy(
-      add_event(sampler, TL_RAW_SEEN_THREAD, process, thread, sampler->before, strlen(name) + 1) +
-          1,
-      name, strlen(name));
+  memcpy(add_event(sampler, TL_RAW_SEEN_THREAD, process, thread, time, strlen(name) + 1) + 1, name,
+         strlen(name));
   thread->announced = true;
+}
+
+/* A thread with no ledger among recorded ones may be waiting to start, or be ending. If it was
+ * there at an earlier look and none is starting now, it has either told of itself by now or never
+ * will. */
+static void meet_newcomer(TlSampler *sampler, Process *process, Thread *thread, bool starting) {
+  unsigned earlier_looks = thread->looks++;
+  if (starting && earlier_looks < MOST_LOOKS_AT_A_NEWCOMER)
+    return;
+  sampler->attentive = true;
+  if (earlier_looks)
+    announce(sampler, process, thread, sampler->now);
 }
 
 static void look_at_thread(TlSampler *sampler, Process *process, Thread *thread) {
   TlRawLedger *ledger = g_hash_table_lookup(sampler->ledgers, GINT_TO_POINTER(thread->tid));
   thread->recorded |= ledger != NULL;
-  /* One of a recorded process may be just starting or ending. */
-  if (!ledger &&
-      (thread->recorded ? thread->tid != process->pid : process->recorded && thread->looks++ == 0))
-    return;
-  if (!ledger && !thread->announced)
-    announce(sampler, process, thread);
+  if (!ledger && thread->recorded && thread->tid != process->pid)
+    return; /* it is ending */
+  if (!ledger && !thread->announced) {
+    bool starting = g_hash_table_contains(sampler->starting, GINT_TO_POINTER(process->pid));
+    if (thread->tid != process->pid && (process->recorded || starting)) {
+      meet_newcomer(sampler, process, thread, starting);
+      return;
+    }
+    announce(sampler, process, thread, sampler->before);
+  }
   sampler->attentive |= !ledger;
 
   uint64_t waits = ledger ? ledger->waits : 0;
@@ -336,7 +355,6 @@ static int compare_times(const void *first, const void *second) {
 }
 
 static void look(TlSampler *sampler) {
-  tl_arena_list_ledgers(sampler->arena, sampler->ledgers);
   if (++sampler->looks % LOOKS_BETWEEN_CENSUSES == 0)
     add_children(sampler, getpid());
   g_autoptr(GList) processes = g_hash_table_get_values(sampler->processes);
@@ -380,10 +398,12 @@ unsigned tl_sampler_poll(TlSampler *sampler) {
   if (now >= sampler->gathered + sampler->sampling.period)
     gather(sampler, now);
   if (now >= sampler->due - TL_MILLISECOND) {
-    end_gap(sampler, now);
-    sampler->attentive = false;
     TlTime start = tl_pace_processor_time();
     bool recording = tl_arena_is_recording(sampler->arena);
+    if (recording) /* before the look's time is taken: see meet_newcomer */
+      tl_arena_list_ledgers(sampler->arena, sampler->ledgers, sampler->starting);
+    end_gap(sampler, now = (TlTime)tl_raw_monotonic_ns());
+    sampler->attentive = false;
     if (recording)
       look(sampler);
     /* Reading a process's modules is dear, and seldom. Writing samples is left out of the cost,
